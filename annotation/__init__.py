@@ -1,0 +1,1 @@
+"""Documents, spans and tokens, and everything that people do with them."""

@@ -1,0 +1,1 @@
+"""Text and spans in, property records out."""

@@ -1,0 +1,1 @@
+"""Labelled documents in, a tagger out."""

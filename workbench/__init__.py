@@ -1,0 +1,1 @@
+"""The application: workspace, store, rounds, jobs, command line and site."""

@@ -1,0 +1,49 @@
+"""A workspace: the one folder that holds a project."""
+
+from functools import cached_property
+from pathlib import Path
+
+import tomli_w
+from sqlite_utils import Database
+
+from guidelines.errors import UserError
+from guidelines.files import read_toml
+from guidelines.loader import Guidelines, copy_guidelines
+from workbench.settings import DEFAULT_ENCODER, SETTINGS_FILE, Settings, TrainingSettings
+from workbench.store.database import DATABASE_FILE, create_database, open_database
+
+GUIDELINES_FOLDER = "guidelines"
+
+
+class Workspace:
+    """Holds one database connection, so each thread opens its own."""
+
+    def __init__(self, root: Path) -> None:
+        if not (root / SETTINGS_FILE).is_file():
+            raise UserError(
+                f"{root.resolve()} is not a workspace. Name one with `workbench -w DIR`, "
+                "or make one with `workbench init DIR`."
+            )
+        self.root = root.resolve()
+        self.guidelines = Guidelines(self.root / GUIDELINES_FOLDER)
+        self.db: Database = open_database(self.root / DATABASE_FILE)
+
+    @classmethod
+    def create(cls, root: Path, ontology: str = "polymer", encoder: str = DEFAULT_ENCODER) -> "Workspace":
+        for name in (SETTINGS_FILE, DATABASE_FILE, GUIDELINES_FOLDER):
+            if (root / name).exists():
+                raise UserError(f"{root / name} exists already. Choose another folder for the new workspace.")
+        copy_guidelines(ontology, root / GUIDELINES_FOLDER)
+        create_database(root / DATABASE_FILE)
+        if Path(encoder).is_dir():
+            encoder = str(Path(encoder).resolve())
+        settings = Settings(training=TrainingSettings(encoder=encoder))
+        (root / SETTINGS_FILE).write_text(tomli_w.dumps(settings.model_dump()), "utf-8")
+        return cls(root)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return read_toml(self.root / SETTINGS_FILE, Settings)
+
+    def close(self) -> None:
+        self.db.close()
