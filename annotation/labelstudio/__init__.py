@@ -1,0 +1,1 @@
+"""Label Studio: its data shapes and its server."""
