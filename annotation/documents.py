@@ -39,3 +39,5 @@ class Annotation:
     unsure: bool = False
     note: str = ""
     seconds: float | None = None
+    disputed: tuple[tuple[int, int], ...] = ()
+    """Stretches left undecided, as in exported settled labels."""

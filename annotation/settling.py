@@ -12,13 +12,14 @@ def settle(document: Document, annotations: Sequence[Annotation]) -> LabelledDoc
     Text is outside when a strict majority left it so. The rest is disputed, as are nested and crossing spans.
     """
     final = [annotation for annotation in annotations if annotation.annotator is None]
-    versions = [set(annotation.spans) for annotation in final[-1:] or annotations]
+    voters = final[-1:] or annotations
+    versions = [set(annotation.spans) for annotation in voters]
     votes = Counter(span for version in versions for span in version)
     carried = sorted(span for span, count in votes.items() if 2 * count > len(versions))
     spans = tuple(_free_of_overlaps(carried))
-    if len(spans) == len(votes):
+    if len(spans) == len(votes) and not any(voter.disputed for voter in voters):
         return LabelledDocument(document.id, document.text, spans)
-    marked = Counter(position for version in versions for position in _positions(version))
+    marked = Counter(position for voter in voters for position in _positions(voter.spans, voter.disputed))
     doubtful = {position for position, count in marked.items() if 2 * count >= len(versions)} - _positions(spans)
     return LabelledDocument(document.id, document.text, spans, _stretches(doubtful))
 
@@ -32,8 +33,9 @@ def _free_of_overlaps(ordered: Sequence[Span]) -> Iterable[Span]:
         reach = max(reach, span.end)
 
 
-def _positions(spans: Iterable[Span]) -> set[int]:
-    return {position for span in spans for position in range(span.start, span.end)}
+def _positions(spans: Iterable[Span], stretches: Iterable[tuple[int, int]] = ()) -> set[int]:
+    stretches = [*stretches, *((span.start, span.end) for span in spans)]
+    return {position for start, end in stretches for position in range(start, end)}
 
 
 def _stretches(positions: set[int]) -> tuple[tuple[int, int], ...]:

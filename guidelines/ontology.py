@@ -2,9 +2,12 @@
 
 from enum import StrEnum
 from functools import cached_property
+from itertools import cycle
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+PALETTE = ("#1f77b4", "#ff7f0e", "#2ca02c", "#d62728", "#9467bd", "#8c564b", "#e377c2", "#17becf", "#bcbd22", "#7f7f7f")
 
 
 class Role(StrEnum):
@@ -50,6 +53,12 @@ class Ontology(BaseModel):
     @cached_property
     def roles(self) -> dict[str, Role]:
         return {label.name: label.role for label in self.labels}
+
+    @cached_property
+    def colours(self) -> dict[str, str]:
+        taken = {label.colour for label in self.labels}
+        spare = cycle([colour for colour in PALETTE if colour not in taken] or PALETTE)
+        return {label.name: label.colour or next(spare) for label in self.labels}
 
     @cached_property
     def _by_spelling(self) -> dict[str, str]:

@@ -45,5 +45,12 @@ class Workspace:
     def settings(self) -> Settings:
         return read_toml(self.root / SETTINGS_FILE, Settings)
 
+    @cached_property
+    def runtime(self) -> Path:
+        """Locks and job logs: nothing that a backup needs."""
+        folder = self.root / "runtime"
+        folder.mkdir(exist_ok=True)
+        return folder
+
     def close(self) -> None:
         self.db.close()

@@ -2,13 +2,16 @@
 create table annotations (
     key integer primary key,
     document integer not null references documents,
-    annotator text, -- null for final labels
+    annotator text, -- null for final labels, whether imported or adjudicated
     spans text, -- JSON [[start, end, label], ...]; null withdraws the annotator's earlier version
+    disputed text not null default '[]', -- JSON [[start, end], ...]: stretches left undecided
     unsure integer not null default 0,
     note text not null default '',
     seconds real,
-    edited_by text, -- someone other than the annotator who last changed it
-    round integer references rounds,
+    edited_by text, -- someone other than the annotator who last changed it; for adjudicated labels, the curator
+    round integer references rounds, -- set on work from Label Studio, and only there
+    -- 'prefilled' or 'blind': whether the annotator saw suggestions; 'check': a known-answer test, never a label
+    served text check (served in ('prefilled', 'blind', 'check')),
     guideline_version text not null,
     source text not null,
     created_at text not null
@@ -25,4 +28,5 @@ select * from annotations
 where spans is not null and key = (
     select max(key) from annotations as later
     where later.document = annotations.document and later.annotator is annotations.annotator
+        and later.served is not 'check'
 );

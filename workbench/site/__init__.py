@@ -1,0 +1,1 @@
+"""The web site: one blueprint for each area, and no logic of its own."""
