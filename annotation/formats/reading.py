@@ -1,0 +1,93 @@
+"""Reading label files and folders, whatever their format."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from annotation.formats.brat import brat_file, read_brat
+from annotation.formats.checking import Checker, Renames
+from annotation.formats.conll import is_conll, read_conll
+from annotation.formats.dataset import is_dataset, read_dataset
+from annotation.formats.json_files import is_json, read_json
+from annotation.formats.repeats import merge_repeats
+from annotation.formats.texts import LabelledText
+from guidelines.errors import UserError
+from guidelines.files import read_text
+from guidelines.ontology import Ontology
+
+FORMATS = (
+    "span JSONL, words with tags, a Label Studio, Prodigy or doccano export, CoNLL, "
+    "a folder of brat files, or a saved Hugging Face dataset"
+)
+
+
+@dataclass(frozen=True)
+class LabelFiles:
+    texts: list[LabelledText]
+    label_counts: Counter[str]
+    """Spans by their label as the files write it."""
+    left_out: Counter[str]
+    """Entries that gave no labels, by reason."""
+    notes: list[str]
+
+
+def read_labels(path: Path, ontology: Ontology) -> list[LabelledText]:
+    """Each distinct text that somebody labelled, under the ontology's label names. Any fault raises UserError."""
+    return read_label_files([path], ontology).texts
+
+
+def label_names(path: Path) -> list[str]:
+    """The labels as the file writes them, in alphabetical order."""
+    return sorted(read_label_files([path], None).label_counts)
+
+
+def read_label_files(
+    paths: Sequence[Path], ontology: Ontology | None, renames: Renames | None = None, annotator: str | None = None
+) -> LabelFiles:
+    checker = Checker(ontology, renames or {})
+    texts: list[LabelledText] = []
+    for path in dict.fromkeys(brat_file(path) or path for path in paths):
+        found = [replace(labelled, source=path.resolve().name) for labelled in _read(path, checker)]
+        with_text = [labelled for labelled in found if labelled.text.strip()]
+        checker.left_out["without text"] += len(found) - len(with_text)
+        texts += with_text if annotator is None else _credited(path, with_text, annotator)
+    checker.finish()
+    merged = merge_repeats(texts, checker)
+    return LabelFiles(merged, checker.label_counts, +checker.left_out, checker.notes)
+
+
+def _read(path: Path, checker: Checker) -> Iterable[LabelledText]:
+    if path.is_dir():
+        return read_dataset(path, checker) if is_dataset(path) else _read_brat_folder(path, checker)
+    if brat_file(path):
+        return read_brat(path, checker)
+    content = read_text(path)
+    if is_json(content):
+        return read_json(path, content, checker)
+    if is_conll(content):
+        return read_conll(path, content, checker)
+    problem = "is not a label file" if content.strip() else "is empty"
+    raise UserError(f"{path} {problem}. Give {FORMATS}.")
+
+
+def _read_brat_folder(folder: Path, checker: Checker) -> Iterator[LabelledText]:
+    # Hidden files include the "._NAME.ann" that macOS adds to archives.
+    files = sorted(folder.rglob("[!.]*.[aA][nN][nN]"))
+    if not files:
+        raise UserError(f"{folder} holds neither brat's .ann files nor a saved dataset. Name the label files in it.")
+    for path in files:
+        yield from read_brat(path, checker)
+
+
+def _credited(path: Path, texts: Sequence[LabelledText], annotator: str) -> list[LabelledText]:
+    named = {annotation.annotator or "final labels" for labelled in texts for annotation in labelled.annotations}
+    if len(named) > 1:
+        raise UserError(
+            f"{path} holds several people's work ({', '.join(sorted(named))}), which cannot all be {annotator}'s. "
+            "Import it without --annotator."
+        )
+    return [
+        replace(labelled, annotations=tuple(replace(one, annotator=annotator) for one in labelled.annotations))
+        for labelled in texts
+    ]
