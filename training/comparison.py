@@ -27,6 +27,15 @@ class Comparison:
     def significantly_worse(self) -> bool:
         return self.f1 < self.other_f1 and self.p_value < SIGNIFICANCE
 
+    def describe(self, other: str) -> str:
+        if self.p_value >= SIGNIFICANCE:
+            relation = "not significantly different from"
+        else:
+            relation = f"significantly {'worse' if self.significantly_worse else 'better'} than"
+        chance = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
+        documents = f"{self.documents:,} validation document{'' if self.documents == 1 else 's'}"
+        return f"{relation} {other}: F1 {self.f1:.1f} against {self.other_f1:.1f} on {documents}, {chance}"
+
 
 def f1_interval(by_document: Sequence[Counts]) -> tuple[float, float] | None:
     """The 95% percentile bootstrap interval, or None where too few documents bear on it."""

@@ -6,8 +6,6 @@ from sqlite_utils import Database
 
 from guidelines.errors import UserError
 
-TRAIN, DEV, TEST = "train", "dev", "test"
-
 
 def set_split(db: Database, document_key: int, split: str) -> None:
     """Put a document on a side. It may be moved until a model has relied on where it is."""
@@ -32,7 +30,8 @@ def stored_splits(db: Database) -> dict[int, str]:
 
 
 def fix_splits(db: Database, splits: Mapping[int, str]) -> None:
-    """Record the sides that a model relies on, for good."""
-    for document_key, split in splits.items():
-        set_split(db, document_key, split)
-        db.execute("update splits set fixed = 1 where document = ?", (document_key,))
+    """Record for good the sides that a model relies on. One that a user chose while it was training stands."""
+    db.conn.executemany(
+        "insert into splits values (?, ?, 1) on conflict do update set fixed = 1 where split = excluded.split",
+        splits.items(),
+    )

@@ -1,0 +1,1 @@
+"""The registry: training, comparing, promoting and using a workspace's models."""

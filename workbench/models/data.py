@@ -1,0 +1,46 @@
+"""Today's labelled documents, each on its side."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from annotation.documents import LabelledDocument
+from training.duplicates import NearDuplicates, fingerprint, load_fingerprints
+from training.splitting import DEV, Split, split_documents
+from workbench.models.current import current_model, model_folder
+from workbench.store.labels import AnnotatedDocument, annotated_documents
+from workbench.store.splits import stored_splits
+from workbench.workspace import Workspace
+
+TRAINED_ON_FILE = "trained-on.json"
+
+
+@dataclass(frozen=True)
+class LabelledData:
+    split: Split
+    sources: Mapping[int, AnnotatedDocument]
+
+
+def labelled_data(workspace: Workspace) -> LabelledData:
+    """New documents get a side here. It is stored only once a model relies on it."""
+    sources = {found.key: found for found in annotated_documents(workspace.db, workspace.guidelines.ontology)}
+    documents = {key: found.settled for key, found in sources.items()}
+    # A model from another workspace may have been trained on documents that are new here.
+    current = current_model(workspace)
+    drawable = unseen(documents, model_folder(workspace, current.name)) if current else documents
+    return LabelledData(split_documents(documents, stored_splits(workspace.db), drawable), sources)
+
+
+def validation_documents(workspace: Workspace) -> dict[int, LabelledDocument]:
+    """Those whose side is stored, with today's labels."""
+    keys = [key for key, side in stored_splits(workspace.db).items() if side == DEV]
+    return {
+        found.key: found.settled for found in annotated_documents(workspace.db, workspace.guidelines.ontology, keys)
+    }
+
+
+def unseen(documents: Mapping[int, LabelledDocument], folder: Path) -> dict[int, LabelledDocument]:
+    """Those that the model in the folder is not known to have been trained on, in any spelling."""
+    path = folder / TRAINED_ON_FILE
+    seen = load_fingerprints(path) if path.is_file() else NearDuplicates[int]({})
+    return {key: document for key, document in documents.items() if not seen.of(fingerprint(document.text))}
