@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from annotation.documents import Annotation
+from annotation.documents import Annotation, Span
 from annotation.formats.checking import Checker
 from annotation.formats.texts import LabelledText
 from annotation.marks import Mark
@@ -45,7 +45,7 @@ def read_brat(path: Path, checker: Checker) -> Iterator[LabelledText]:
 
     # Offsets count carriage returns if the file had them when it was labelled, and not if it gained them later.
     text = min(read_text(text_file), text_file.read_bytes().decode(errors="replace"), key=misquoted)
-    spans = set()
+    spans: set[Span] = set()
     for place, label, pieces, quote in entities:
         spans.update(checker.spans(place, text, _marks(text, label, pieces, quote)))
     yield LabelledText(text, (Annotation(None, tuple(sorted(spans))),), id=path.stem, place=str(path))

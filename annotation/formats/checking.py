@@ -29,7 +29,7 @@ class Checker:
         self._unknown: dict[str, str] = {}
         self.label_counts: Counter[str] = Counter()
         self.left_out: Counter[str] = Counter()
-        """Entries that hold nobody's labels, by reason."""
+        """Entries and spans that were not used, by reason."""
         self.notes: list[str] = []
 
     def _target(self, old: str, new: str | None) -> str | None:
@@ -64,7 +64,7 @@ class Checker:
         return label or written
 
     def finish(self) -> None:
-        """Raise if anything was wrong."""
+        """Raise if anything was wrong, and otherwise say what the renames did."""
         lines = self._faults[:FAULTS_SHOWN]
         if len(self._faults) > FAULTS_SHOWN:
             lines.append(f"… and {len(self._faults) - FAULTS_SHOWN:,} more faults.")
@@ -74,6 +74,13 @@ class Checker:
             lines += self._unknown_labels(self._ontology)
         if lines:
             raise UserError("\n".join(["The labels cannot be read, and none of them was used.", *lines]))
+        if absent := sorted(self._renames.keys() - {name.casefold() for name in self.label_counts}):
+            present = ", ".join(sorted(self.label_counts)) or "none"
+            self.notes.append(f"No span has the label {', '.join(absent)}. The files' labels: {present}.")
+        dropped = sum(
+            count for name, count in self.label_counts.items() if not self._renames.get(name.casefold(), name)
+        )
+        self.left_out["spans with dropped labels"] += dropped
 
     def _unknown_labels(self, ontology: Ontology) -> list[str]:
         first = next(iter(self._unknown))

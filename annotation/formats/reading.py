@@ -28,7 +28,7 @@ class LabelFiles:
     label_counts: Counter[str]
     """Spans by their label as the files write it."""
     left_out: Counter[str]
-    """Entries that gave no labels, by reason."""
+    """Entries and spans that were not used, by reason."""
     notes: list[str]
 
 
@@ -43,15 +43,23 @@ def label_names(path: Path) -> list[str]:
 
 
 def read_label_files(
-    paths: Sequence[Path], ontology: Ontology | None, renames: Renames | None = None, annotator: str | None = None
+    paths: Sequence[Path],
+    ontology: Ontology | None,
+    renames: Renames | None = None,
+    annotator: str | None = None,
+    known_annotators: Sequence[str] = (),
 ) -> LabelFiles:
+    """`annotator` is given all the work. A name that differs from a known one only in letter case is that person."""
+    spellings = {name.casefold(): name for name in reversed(known_annotators)}
     checker = Checker(ontology, renames or {})
     texts: list[LabelledText] = []
     for path in dict.fromkeys(brat_file(path) or path for path in paths):
         found = [replace(labelled, source=path.resolve().name) for labelled in _read(path, checker)]
         with_text = [labelled for labelled in found if labelled.text.strip()]
         checker.left_out["without text"] += len(found) - len(with_text)
-        texts += with_text if annotator is None else _credited(path, with_text, annotator)
+        if annotator is not None:
+            _check_one_person(path, with_text, annotator)
+        texts += (_credited(labelled, annotator, spellings) for labelled in with_text)
     checker.finish()
     merged = merge_repeats(texts, checker)
     return LabelFiles(merged, checker.label_counts, +checker.left_out, checker.notes)
@@ -80,14 +88,18 @@ def _read_brat_folder(folder: Path, checker: Checker) -> Iterator[LabelledText]:
         yield from read_brat(path, checker)
 
 
-def _credited(path: Path, texts: Sequence[LabelledText], annotator: str) -> list[LabelledText]:
+def _check_one_person(path: Path, texts: Sequence[LabelledText], annotator: str) -> None:
     named = {annotation.annotator or "final labels" for labelled in texts for annotation in labelled.annotations}
     if len(named) > 1:
         raise UserError(
             f"{path} holds several people's work ({', '.join(sorted(named))}), which cannot all be {annotator}'s. "
             "Import it without --annotator."
         )
-    return [
-        replace(labelled, annotations=tuple(replace(one, annotator=annotator) for one in labelled.annotations))
-        for labelled in texts
-    ]
+
+
+def _credited(labelled: LabelledText, annotator: str | None, spellings: dict[str, str]) -> LabelledText:
+    annotations = []
+    for annotation in labelled.annotations:
+        name = annotator or annotation.annotator
+        annotations.append(replace(annotation, annotator=name and spellings.setdefault(name.casefold(), name)))
+    return replace(labelled, annotations=tuple(annotations))

@@ -1,0 +1,1 @@
+"""Labels coming in from files and going out to them."""
