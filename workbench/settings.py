@@ -12,11 +12,18 @@ class Section(BaseModel):
 
 class TrainingSettings(Section):
     encoder: str = DEFAULT_ENCODER
+    model: str = ""
+    """A registered model to use in place of the current one."""
 
 
 class RoundSettings(Section):
     size: int = Field(default=60, ge=1)
     overlap: float = Field(default=0.2, ge=0, le=1)
+    """The share of a round that every annotator labels."""
+    blind: float = Field(default=0.5, ge=0, le=1)
+    """The share of that overlap which comes without suggestions."""
+    min_kappa: float = Field(default=0.6, ge=0, le=1)
+    """A round with a lower Fleiss kappa waits for the curator before it trains."""
 
 
 class LabelStudioSettings(Section):

@@ -3,7 +3,7 @@
 from functools import cached_property
 from pathlib import Path
 
-import tomli_w
+import tomlkit
 from sqlite_utils import Database
 
 from guidelines.errors import UserError
@@ -38,7 +38,7 @@ class Workspace:
         if Path(encoder).is_dir():
             encoder = str(Path(encoder).resolve())
         settings = Settings(training=TrainingSettings(encoder=encoder))
-        (root / SETTINGS_FILE).write_text(tomli_w.dumps(settings.model_dump()), "utf-8")
+        (root / SETTINGS_FILE).write_text(tomlkit.dumps(settings.model_dump()), "utf-8")
         return cls(root)
 
     @cached_property
