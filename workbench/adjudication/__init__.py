@@ -1,0 +1,1 @@
+"""The curator's work: the queue, settling documents, like cases and suspect labels."""
