@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from guidelines.cells import yes_or_no
 from guidelines.errors import UserError
 from guidelines.files import read_table
 from guidelines.loader import Guidelines
@@ -76,7 +77,7 @@ def read_polymers(path: Path) -> Iterator[Polymer]:
             smiles=row.get("smiles", "").strip() or None,
             synonyms=tuple(synonym for synonym in synonyms if not synonym.endswith(RARE_MARK)),
             rare_synonyms=tuple(synonym[:-1] for synonym in synonyms if synonym.endswith(RARE_MARK)),
-            family=row.get("family", "").strip().lower() == "yes",
+            family=yes_or_no(row.get("family", ""), False, f"{path}, line {line}"),
             endings=_split(row.get("endings", "")),
         )
 
