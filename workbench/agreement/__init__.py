@@ -1,0 +1,1 @@
+"""The agreement report on a workspace's annotations."""
