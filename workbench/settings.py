@@ -1,6 +1,11 @@
 """The workspace's settings file."""
 
+from pathlib import Path
+
+import tomlkit
 from pydantic import BaseModel, ConfigDict, Field
+
+from guidelines.files import read_text
 
 SETTINGS_FILE = "workbench.toml"
 DEFAULT_ENCODER = "pranav-s/MaterialsBERT"
@@ -35,3 +40,11 @@ class Settings(Section):
     training: TrainingSettings = TrainingSettings()
     rounds: RoundSettings = RoundSettings()
     label_studio: LabelStudioSettings = LabelStudioSettings()
+
+
+def change_setting(root: Path, section: str, name: str, value: object) -> None:
+    """Keeps the rest of the file as the team wrote it, comments and letter case included."""
+    settings = tomlkit.parse(read_text(root / SETTINGS_FILE))
+    table = settings.setdefault(next((key for key in settings if key.lower() == section), section), {})
+    table[next((key for key in table if key.lower() == name), name)] = value
+    (root / SETTINGS_FILE).write_text(tomlkit.dumps(settings), "utf-8")

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from guidelines.errors import UserError
-from workbench.cli import corpus, models, records, setup
+from workbench.cli import agreement, annotators, corpus, data, labels, models, records, rounds, serving, setup
 
 
 class Commands(click.Group):
@@ -39,6 +39,6 @@ def main(context: click.Context, workspace: Path) -> None:
     context.obj = workspace
 
 
-for area in (setup, corpus, models, records):
+for area in (setup, data, corpus, labels, annotators, rounds, agreement, models, records, serving):
     for command in area.COMMANDS:
         main.add_command(command)
