@@ -1,24 +1,66 @@
+from collections.abc import Iterable
 from pathlib import Path
+from textwrap import shorten
+from typing import TYPE_CHECKING
 
 import click
 
+from guidelines.errors import UserError
 from workbench.cli.common import json_option, open_workspace, print_json
+
+if TYPE_CHECKING:
+    from workbench.store.dropped import Dropped
 
 
 @click.command("import")
 @click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--text-column", metavar="NAME", help="The column or field that holds the abstract.")
 @json_option
-def import_(files: tuple[Path, ...], as_json: bool) -> None:
-    """Add abstracts to the corpus."""
+def import_(files: tuple[Path, ...], text_column: str | None, as_json: bool) -> None:
+    """Add abstracts to the corpus, from exports or folders.
+
+    Reads CSV, TSV, Excel, JSON, JSONL, RIS, BibTeX, text, HTML and the exports of Web of Science, PubMed, Crossref and
+    OpenAlex, gzipped or not. A paper that is there already is not added again.
+    """
     from workbench.cli.terminal import terminal_progress
     from workbench.corpus.importing import import_files
 
     with terminal_progress() as progress:
-        report = import_files(open_workspace(), files, progress)
+        report = import_files(open_workspace(), files, progress, text_column)
     if as_json:
-        print_json(vars(report))
-    else:
-        click.echo(f"Added {report.added}, duplicates {report.duplicates}, skipped {report.skipped}.")
+        listed = [row._asdict() for row in report.first_skipped]
+        print_json(vars(report) | {"skipped": report.skipped, "first_skipped": listed})
+    elif report.added or report.duplicates or report.skipped or not report.refused:
+        click.echo(report.summary)
+        _print_dropped(report.first_skipped)
+        if report.passages_removed or report.skipped > len(report.first_skipped):
+            click.echo("`workbench dropped` lists everything that was left out.")
+    if report.refused:
+        raise UserError("\n".join(report.refused))
 
 
-COMMANDS: list[click.Command] = [import_]
+@click.command()
+@click.option("--reason", default="", metavar="TEXT", help="Only those whose reason contains this, such as notice.")
+@json_option
+def dropped(reason: str, as_json: bool) -> None:
+    """List the rows and passages that import left out, and why."""
+    from workbench.store.dropped import list_dropped
+
+    rows = list_dropped(open_workspace().db, reason)
+    if as_json:
+        print_json([row._asdict() for row in rows])
+    elif not _print_dropped(rows):
+        click.echo("Nothing was left out for that reason." if reason else "Nothing was left out.")
+
+
+def _print_dropped(rows: Iterable["Dropped"]) -> int:
+    count = 0
+    for row in rows:
+        about = shorten((row.title if row.whole else "") or row.text, 300 if row.place == "file" else 100)
+        printable = "".join(filter(str.isprintable, about))
+        click.echo(f"{row.source}, {row.place}: {row.reason}{f': {printable}' if printable else ''}")
+        count += 1
+    return count
+
+
+COMMANDS: list[click.Command] = [import_, dropped]

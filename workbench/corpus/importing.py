@@ -1,45 +1,155 @@
 """Files in, documents out."""
 
-import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from sqlite_utils import Database
+
 from annotation.progress import SILENT, Progress
-from guidelines.files import read_table, read_text
-from workbench.corpus.cleaning import clean
+from guidelines.errors import UserError
+from workbench.corpus.cleaning import FOREIGN, clean, plain_text
 from workbench.corpus.identity import normalise_doi
+from workbench.corpus.limits import DOCUMENT_CHARACTERS
+from workbench.corpus.notices import is_notice, is_placeholder
+from workbench.corpus.readers import read_entries
+from workbench.corpus.readers.entries import Entry
 from workbench.store.database import transaction
 from workbench.store.documents import Paper, add_paper
+from workbench.store.dropped import Dropped, note_dropped
 from workbench.workspace import Workspace
+
+# Each batch is one transaction, prepared before it takes the lock: others can write meanwhile, and a crash loses one.
+BATCH_ROWS = 2000
+BATCH_CHARACTERS = 10_000_000
+LONGEST_TITLE = 2000
+LISTED_ROWS = 20
 
 
 @dataclass
 class ImportReport:
     added: int = 0
     duplicates: int = 0
-    skipped: int = 0
+    skipped_by_reason: Counter[str] = field(default_factory=Counter)
+    passages_removed: Counter[str] = field(default_factory=Counter)
+    first_skipped: list[Dropped] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)
+    """For each file that could not be read to its end, what is wrong and what to do."""
+
+    @property
+    def skipped(self) -> int:
+        return self.skipped_by_reason.total()
+
+    @property
+    def summary(self) -> str:
+        lines = [f"Added {self.added:,}, duplicates {self.duplicates:,}, skipped {self.skipped:,}."]
+        for name, counts in (("Skipped", self.skipped_by_reason), ("Passages removed", self.passages_removed)):
+            if counts:
+                lines.append(f"{name}: {', '.join(f'{reason} ({count:,})' for reason, count in counts.most_common())}.")
+        return "\n".join(lines)
 
 
-def import_files(workspace: Workspace, paths: Sequence[Path], progress: Progress = SILENT) -> ImportReport:
+@dataclass(frozen=True, slots=True)
+class _Prepared:
+    paper: Paper | None
+    dropped: list[Dropped]
+
+
+def import_files(
+    workspace: Workspace, paths: Sequence[Path], progress: Progress = SILENT, text_column: str | None = None
+) -> ImportReport:
+    """Import files and folders. A file that cannot be read does not stop the others: see the report's `refused`."""
     report = ImportReport()
     for path in paths:
-        progress.stage(f"Importing {path.name}")
-        if path.suffix == ".csv":
-            rows = [row for _, row in read_table(path, [])]
-        else:
-            rows = [json.loads(line) for line in read_text(path).split("\n") if line.strip()]
-        with transaction(workspace.db):
-            for row in rows:
-                text = clean(row.get("abstract") or row.get("text") or "")
-                id = None if row.get("id") is None else str(row["id"])
-                paper = Paper(
-                    text, id, normalise_doi(row.get("doi")), row.get("title"), int(row.get("year") or 0) or None
-                )
-                if not text:
-                    report.skipped += 1
-                elif add_paper(workspace.db, paper, path.name):
-                    report.added += 1
-                else:
-                    report.duplicates += 1
+        if path.is_dir():
+            _import_folder(workspace, path, text_column, progress, report)
+            continue
+        progress.stage(f"Importing {path.name}", path.stat().st_size)
+        if fault := _import_file(workspace.db, path, path.name, text_column, progress, report):
+            report.refused.append(f"{path.name}: {fault}")
     return report
+
+
+def _import_folder(
+    workspace: Workspace, folder: Path, text_column: str | None, progress: Progress, report: ImportReport
+) -> None:
+    """A folder holds other things too, so a file that cannot be read is skipped and listed."""
+    folder = folder.resolve()
+    files = sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file()
+        and not any(part.startswith((".", "~$", "__MACOSX")) for part in path.relative_to(folder).parts)
+        and not (path.is_relative_to(workspace.root) and workspace.root.is_relative_to(folder))
+    )
+    if not files:
+        report.refused.append(f"{folder.name}: the folder holds no files to import.")
+    progress.stage(f"Importing {folder.name}", len(files))
+    for path in files:
+        source = path.relative_to(folder.parent).as_posix()
+        if fault := _import_file(workspace.db, path, source, text_column, SILENT, report):
+            unread = Dropped(source, "file", "", True, "unreadable file", fault)
+            _store(workspace.db, [_Prepared(None, [unread])], source, report)
+        progress.advance()
+
+
+def _import_file(
+    db: Database, path: Path, source: str, text_column: str | None, progress: Progress, report: ImportReport
+) -> str | None:
+    """What is wrong with the file, if anything."""
+    stored = 0
+    try:
+        for batch in _batches(read_entries(path, text_column, progress)):
+            _store(db, [_prepare(entry, source) for entry in batch], source, report)
+            stored += len(batch)
+    except UserError as error:
+        return f"{error} Its first {stored:,} rows were taken, and will not be doubled." if stored else str(error)
+    return None
+
+
+def _batches(entries: Iterator[Entry]) -> Iterator[list[Entry]]:
+    batch, characters = [], 0
+    for entry in entries:
+        batch.append(entry)
+        characters += len(entry.text) + len(entry.title)
+        if len(batch) == BATCH_ROWS or characters > BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    yield batch
+
+
+def _prepare(entry: Entry, source: str) -> _Prepared:
+    title = plain_text(entry.title[:LONGEST_TITLE])
+
+    def skip(reason: str, text: str = entry.text) -> _Prepared:
+        return _Prepared(None, [Dropped(source, entry.place, title, True, reason, text)])
+
+    if entry.fault:
+        return skip(entry.fault)
+    if len(entry.text) > DOCUMENT_CHARACTERS:
+        return skip(f"longer than {DOCUMENT_CHARACTERS:,} characters")
+    text, removed = clean(entry.text)
+    if not text:
+        return skip(FOREIGN if FOREIGN in removed else "no abstract")
+    if is_placeholder(text):
+        return skip("placeholder for an abstract")
+    if is_notice(title, entry.types):
+        return skip("notice or erratum", text)
+    id = entry.id.encode(errors="replace").decode()
+    paper = Paper(text, id or None, normalise_doi(entry.doi), title or None, entry.year)
+    return _Prepared(paper, [Dropped(source, entry.place, title, False, *passage) for passage in removed.items()])
+
+
+def _store(db: Database, batch: Sequence[_Prepared], source: str, report: ImportReport) -> None:
+    with transaction(db):
+        for row in batch:
+            if row.paper and not add_paper(db, row.paper, source):
+                report.duplicates += 1
+                continue
+            report.added += row.paper is not None
+            for dropped in row.dropped:
+                note_dropped(db, dropped)
+                (report.skipped_by_reason if dropped.whole else report.passages_removed)[dropped.reason] += 1
+                if dropped.whole and len(report.first_skipped) < LISTED_ROWS:
+                    report.first_skipped.append(dropped)

@@ -1,5 +1,6 @@
 """Adding documents, so that one paper is one document and no two papers are."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -67,14 +68,14 @@ def add_labelled_text(
     Where the paper is stored in another wording, the first wording that came with labels stands for it in the corpus.
     """
     paper = Paper(text, id or None, normalise_doi(doi), title or None, year)
-    marks = dict.fromkeys((fingerprint(text), fingerprint(clean(text))))
+    marks = dict.fromkeys((fingerprint(text), fingerprint(clean(text).text)))
     with transaction(db):
         known = [found for mark in marks for found in _worded_as(db, mark)]
         # Labelled passages of one article share its DOI, and each is a document.
         known += [
             found
             for found in _with_doi(db, paper)
-            if (_similar(text, found.text) if found.verbatim else not _only_shares_doi(paper, found))
+            if (_is_rewording(text, found.text) if found.verbatim else not _only_shares_doi(paper, found))
         ]
         shown = _shown(db, known[0]) if known else None
         key = next((found.key for found in known if found.text == text), None)
@@ -114,6 +115,11 @@ def _only_shares_doi(paper: Paper, other: _Stored) -> bool:
     return (
         min(map(len, titles)) >= TELLING_TITLE_LENGTH and not _similar(*titles) and not _similar(paper.text, other.text)
     )
+
+
+def _is_rewording(one: str, other: str) -> bool:
+    one, other = clean(one).text, clean(other).text
+    return _similar(one, other) and re.findall(r"\d", one) == re.findall(r"\d", other)
 
 
 def _similar(one: str, other: str) -> bool:

@@ -36,5 +36,7 @@ create table dropped (
     whole integer not null,
     reason text not null,
     text text not null,
-    unique (source, place, title, reason, text)
+    unique (source, place, title, reason)
 );
+create index dropped_by_kind on dropped (whole, key, reason);
+create index dropped_by_reason on dropped (reason);

@@ -1,0 +1,70 @@
+"""One spelling for characters that look alike, and for sub- and superscripts."""
+
+import re
+import unicodedata
+from functools import cache
+
+# An em dash stays: as "-" it would make the number after it negative.
+_LOOK_ALIKES = {
+    "-": "‐‑‒–−﹣⁃˗",
+    "'": "‘’‚‛′ʹʼ´",
+    '"': "“”„‟",
+    "''": "″",
+    "~": "∼˜〜⁓",
+    "°": "˚º",
+    "·": "∙⋅⸱・",
+    "×": "✕⨯╳",
+    "≤": "⩽≦",
+    "≥": "⩾≧",
+    "/": "⁄∕",
+    "*": "∗",
+    "Δ": "∆",
+    "ε": "ɛ",
+    "—": "―",
+    "": "\xad\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\u2063\ufeff",
+}
+_USUAL = {character: usual for usual, characters in _LOOK_ALIKES.items() for character in characters}
+_UNUSUAL = re.compile(r"[^\t-\r -~]")
+_DIGIT_GROUPS = re.compile(r"(?<=\d)[\u2009\u202f](?=\d{3}(?!\d))")
+_SCRIPT_MARKS = {"<super>": "^", "<sub>": "_"}
+_PADDED_SCRIPT = re.compile(r"([_^])\{( *+)([^{}]*?)( *)\}")
+_SPLIT_SCRIPT = re.compile(r"([_^])\{[^{}]*\}(?:\1\{[^{}]*\})+")
+_DECIMAL_SCRIPT = re.compile(r"([_^])\{([^{}]*\d)\}[.·]\1\{(?=\d)")
+_DEGREE = re.compile(r"\^\{[∘°◦○]\}|\^\{[oO]\}(?= ?[CF]\b)|(?<=[\d ])\^\{0\}(?<!10\^\{0\})(?=C\b)|[∘◦](?= ?C\b)")
+
+
+def unify_characters(text: str) -> str:
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _DIGIT_GROUPS.sub("", text))
+        text = _UNUSUAL.sub(lambda found: _usual(found[0]), text)
+    if "{" in text:
+        text = _PADDED_SCRIPT.sub(_trim_script, text)
+        text = _DECIMAL_SCRIPT.sub(r"\1{\2.}\1{", text)
+        text = _SPLIT_SCRIPT.sub(lambda found: found[0].replace(f"}}{found[1]}{{", ""), text)
+    if not text.isascii() or "^" in text:
+        text = re.sub(r"° +(?=[CF]\b)", "°", _DEGREE.sub("°", text))
+    return " ".join(text.split())
+
+
+def _trim_script(script: re.Match[str]) -> str:
+    mark, before, content, after = script.groups()
+    if not content:
+        return before
+    return f"{content if set(content) <= set(chr(39) + '®™') else f'{mark}{{{content}}}'}{after}"
+
+
+@cache
+def _usual(character: str) -> str:
+    if character in _USUAL:
+        return _USUAL[character]
+    category = unicodedata.category(character)
+    if category in ("Cc", "Cs"):
+        return " " if category == "Cc" else "\ufffd"
+    kind = unicodedata.decomposition(character).partition(" ")[0]
+    # Unfolded, 1½ would read as 11/2.
+    if kind in ("<fraction>", "<circle>") or character in "™℠":
+        return character
+    plain = "".join(_USUAL.get(part, part) for part in unicodedata.normalize("NFKC", character))
+    if kind == "<square>":
+        return re.sub(r"\d$", r"^{\g<0>}", plain)
+    return f"{_SCRIPT_MARKS[kind]}{{{plain}}}" if kind in _SCRIPT_MARKS else plain

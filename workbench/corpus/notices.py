@@ -1,0 +1,47 @@
+"""Telling papers from errata, notices and placeholders."""
+
+import re
+from collections.abc import Iterable
+
+_PLACEHOLDER = re.compile(
+    r"""(?ix)\W*(?:
+        n\W?a|nan|none|null|nil|unknown|missing|tb[ad]|(?:graphical[ ])?abstract|not[ ](?:available|applicable|provided)
+      | (?:there[ ]is[ ]|this[ ]\w+[ ](?:has|contains)[ ])?no[ ](?:abstract|summary)\b[a-z ]{0,50}
+      | (?:an[ ]|the[ ])?abstract[ ](?:is[ ])?(?:not[ ]|un)(?:available|provided|required|found)\b.{0,200}
+      | this[ ]\w+[ ]does[ ]not[ ]have[ ]an[ ]abstract|without[ ]abstract|abstract[ ]missing
+      | \[?(?:figure|image)[ ]not[ ]available:[ ]see[ ]fulltext|international[ ]audience
+    )?\W*"""
+)
+_NOTICE_TYPE = re.compile(
+    r"announcement|bookreview|(?:published)?erratum|correction(?:addition)?|editorialnotes?|news(?:item)?|events?"
+    r"|acknowledge?ments?|retract(?:ion|ed)(?:(?:of)?publication|notice)?|conferencereview"
+)
+_MEETING = r"(?:conference|symposium|workshop)s?"
+# A word counts only where a notice puts it: "Correction of aberrations" and "Retraction of a film" are papers.
+_NOTICE_TITLE = re.compile(
+    rf"""(?ix)^\W*(?:
+        (?:erratum|errata|corrigendum|corrigenda|foreword|in[ ]memoriam|obituary|retracted[ ]article)\b
+      | (?:author|publisher)(?:'s)?[ ](?:correction|note)\b
+      | (?:correction|retraction|retracted|withdrawn|comments?|commentary|prelude|preface|memorial|{_MEETING})
+        (?:[ ](?:notice|note|report|summary))?(?:[ ](?:to|for|of|on))?(?:\W*$|[ ]?[:."`\[(]|[ ]['—-])
+      | (?:notice|statement)[ ]of[ ]retraction | retraction[ ](?:notice|note) | correction[ ]to[ ](?!scaling|the\b)
+      | (?:a[ ])?(?:comment|commentary)[ ]on\b | (?:reply|response)[ ]to[ ].{{0,40}}\bcomment
+      | (?:preface|prelude)[ ](?:to|for)[ ].{{0,40}}\b(?:issue|section|volume|proceedings|{_MEETING})
+      | {_MEETING}[ ](?:on|report|proceedings|summary)\b
+      | (?:proceedings|report|summary|highlights|papers)[ ](?:of|on|from)[ ].{{0,80}}\b{_MEETING}\b
+      | (?:the[ ])?(?:\d+(?:st|nd|rd|th)|\d{{4}}|international|annual)[ ](?:[\w/&-]+[ ]){{0,6}}{_MEETING}\b
+      | (?:[\w.]+[ ]){{0,4}}memorial[ ](?:issue|symposium|tribute|volume)
+    )"""
+)
+# How Web of Science titles a correction.
+_CORRECTED = re.compile(r"\((?:Retraction of )?[Vv]ol\.? \d+, (?:pg|art\.? no\.?|artn?) ")
+LONGEST_PLACEHOLDER = 250
+
+
+def is_placeholder(text: str) -> bool:
+    return len(text) <= LONGEST_PLACEHOLDER and bool(_PLACEHOLDER.fullmatch(text))
+
+
+def is_notice(title: str, types: Iterable[str]) -> bool:
+    kinds = (re.sub("[^a-z]", "", kind) for listed in types for kind in listed.lower().split(";"))
+    return any(map(_NOTICE_TYPE.fullmatch, kinds)) or bool(_NOTICE_TITLE.match(title) or _CORRECTED.search(title))

@@ -1,0 +1,63 @@
+"""What every reader yields, and the names under which databases export each field."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+from guidelines.errors import UserError
+from guidelines.tables import column_key
+
+# In order of preference, as column keys. Those of two letters are the tags of RIS, Web of Science and PubMed.
+ABSTRACT = (
+    *("abstract", "abstract_note", "abstractnote", "abstract_text", "abstracttext", "abstracts", "paperabstract"),
+    *("abstract_inverted_index", "ab", "n2", "notes_abstract", "text"),
+)
+TITLE = ("title", "article_title", "document_title", "primary_title", "display_name", "ti", "t1")
+DOI = ("doi", "do", "di", "doi_link", "doi_url", "item_doi", "prism_doi")
+YEAR = (
+    *("year", "publication_year", "pubyear", "pub_year", "py", "y1", "issued", "published", "publication_date"),
+    *("date", "date_of_publication", "da", "early_access_date", "ea"),
+)
+TYPE = ("type", "document_type", "publication_type", "item_type", "type_of_work", "dt", "m3")
+KNOWN = frozenset(("id", *ABSTRACT, *TITLE, *DOI, *YEAR, *TYPE))
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One row or record of a file, as it is written there."""
+
+    place: str
+    text: str = ""
+    id: str = ""
+    doi: str = ""
+    title: str = ""
+    year: int | None = None
+    types: tuple[str, ...] = ()
+    fault: str = ""
+    """Why it could not be read."""
+
+
+def text_keys(text_column: str | None) -> tuple[str, ...]:
+    return (column_key(text_column),) if text_column else ABSTRACT
+
+
+def to_entry(place: str, fields: Mapping[str, str], texts: Iterable[str] = ABSTRACT) -> Entry:
+    def first(keys: Iterable[str]) -> str:
+        return next((value for key in keys if (value := fields.get(key))), "")
+
+    years = (year_in(value) for key in YEAR if (value := fields.get(key)))
+    types = tuple(value for key in TYPE if (value := fields.get(key)))
+    return Entry(place, first(texts), first(["id"]), first(DOI), first(TITLE), next(filter(None, years), None), types)
+
+
+def year_in(date: str) -> int | None:
+    found = re.search(r"(?<!\d)(1[6-9]|20)\d\d(?=\d{4}\b|(?!\d))", re.sub(r"^([12])[,.'\s](?=\d{3}\b)", r"\1", date))
+    return int(found[0]) if found else None
+
+
+def no_text_column(columns: Collection[str], text_column: str | None) -> UserError:
+    lacking = f"no column named {text_column}" if text_column else "no abstract column"
+    return UserError(
+        f"it has {lacking}. Its columns are: {', '.join(columns) or 'none'}. "
+        "Choose one with --text-column NAME, or export the records again with their abstracts."
+    )

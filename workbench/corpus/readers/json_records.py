@@ -1,0 +1,120 @@
+"""JSON and JSONL, among them the answers of Crossref and OpenAlex."""
+
+import json
+import re
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from types import SimpleNamespace
+from typing import IO, Any
+
+import ijson
+
+from guidelines.errors import UserError
+from guidelines.tables import column_key
+from workbench.corpus.readers.entries import DOI, KNOWN, TITLE, Entry, no_text_column, text_keys, to_entry
+
+_ENVELOPES = ("message", "items", "results")
+_MOST_FIELDS_LISTED = 100
+_key = lru_cache(maxsize=4096)(column_key)
+
+Found = tuple[str, object]
+"""A record's place, and the record or what kept it from being read."""
+
+
+def read_json(text: IO[str], head: str, text_column: str | None) -> Iterator[Entry]:
+    texts = text_keys(text_column)
+    wanted = KNOWN.union(texts)
+    names: dict[str, None] = {}
+    may_have_text = False
+    for place, record in _lines(text) if _is_jsonl(head) else _values(text, head, texts):
+        if isinstance(record, json.JSONDecodeError):
+            yield Entry(place, record.doc.strip(), fault="not valid JSON")
+        elif isinstance(record, dict):
+            fields = {_key(name): _flat(_key(name), value) for name, value in record.items() if _key(name) in wanted}
+            if not may_have_text:
+                # Crossref leaves the field out of a work with no abstract.
+                is_crossref = "DOI" in record and "publisher" in record and not text_column
+                may_have_text = is_crossref or any(key in fields for key in texts)
+                names |= dict.fromkeys(record if len(names) < _MOST_FIELDS_LISTED else ())
+            yield to_entry(place, fields, texts)
+        else:
+            yield Entry(place, str(record), fault="not a JSON object")
+    if not may_have_text:
+        raise no_text_column(names, text_column) if names else UserError("it holds no JSON objects with an abstract.")
+
+
+def _is_jsonl(head: str) -> bool:
+    first, _, rest = head.lstrip().partition("\n")
+    if not first.startswith("{") or not rest.lstrip().startswith("{"):
+        return False
+    # The first line may be the broken one, so either of the first two will do.
+    return not re.search(r"\[\s*$", first) and any(line.rstrip().endswith("}") for line in head.strip().split("\n")[:2])
+
+
+def _lines(lines: Iterable[str]) -> Iterator[Found]:
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            try:
+                records = _unwrap(json.loads(line.lstrip("\ufeff").rstrip().removesuffix(","), strict=False))
+            except (ValueError, RecursionError):
+                records = [json.JSONDecodeError("", line, 0)]
+            yield from ((f"line {number}", record) for record in records)
+
+
+def _unwrap(value: object) -> list[object]:
+    """The works in a line that holds a whole answer of Crossref or OpenAlex."""
+    if isinstance(value, dict) and KNOWN.isdisjoint(map(_key, value)):
+        for envelope in _ENVELOPES:
+            if isinstance(inner := value.get(envelope), dict | list):
+                return inner if isinstance(inner, list) else _unwrap(inner)
+    return [value]
+
+
+def _values(text: IO[str], head: str, texts: Collection[str]) -> Iterator[Found]:
+    source = SimpleNamespace(read=lambda size: text.read(size).encode())
+    path = _path_to_records(head, texts)
+    if path in ("", "message") or "item" in path.split("."):
+        records = ijson.items(source, path, multiple_values=True, use_float=True)
+    else:
+        pairs = ijson.kvitems(source, "", multiple_values=True, use_float=True)
+        records = ({"id": name} | value if isinstance(value, dict) else value for name, value in pairs)
+    number = 0
+    try:
+        for number, record in enumerate(records, 1):
+            yield f"record {number}", record
+    except ijson.JSONError as error:
+        cause = " ".join(str(error).split()).removesuffix("(right here) ------^").strip()
+        raise UserError(f"it is not valid JSON after record {number} ({cause}). Mend it or export it again.") from error
+
+
+def _path_to_records(head: str, texts: Collection[str]) -> str:
+    """Where the records are: the outermost objects with an abstract, or else with a DOI or a title."""
+    candidates = [(2, 0, "item" if head.lstrip().startswith("[") else "")]
+    with suppress(ijson.JSONError):  # the head may stop anywhere
+        for path, event, value in ijson.parse(head.encode(), multiple_values=True):
+            if event == "map_key" and (_key(value) in texts or _key(value) in DOI + TITLE):
+                candidates.append((_key(value) not in texts, len(path.split(".")) if path else 0, path))
+    return min(candidates)[2]
+
+
+def _flat(key: str, value: Any) -> str:
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, list):
+        return " ".join(
+            _flat(key, part) for part in (value[:1] if key in TITLE else value) if not isinstance(part, list)
+        )
+    if isinstance(value, dict):
+        return _from_inverted_index(value) if key.startswith("abstract") else str(value.get("date-parts", ""))
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value)
+
+
+def _from_inverted_index(index: dict[str, Any]) -> str:
+    places = index.get("InvertedIndex", index)
+    if not isinstance(places, dict):
+        return ""
+    words = ((at, word) for word, ats in places.items() if isinstance(ats, list) for at in ats if isinstance(at, int))
+    return " ".join(word for _, word in sorted(words))

@@ -1,0 +1,42 @@
+"""Files that were sent to the site, which wait in the workspace until a job has imported them."""
+
+import shutil
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import IO
+
+from werkzeug.utils import secure_filename
+
+from annotation.progress import Progress
+from guidelines.errors import UserError
+from workbench.corpus.importing import ImportReport, import_files
+from workbench.workspace import Workspace
+
+LONGEST_NAME = 100
+
+
+def keep_uploads(workspace: Workspace, files: Iterable[tuple[str, IO[bytes]]]) -> Path:
+    """A new folder with each file in a numbered folder of its own, because exports often share a name."""
+    folder = Path(tempfile.mkdtemp(prefix="upload-", dir=workspace.runtime))
+    try:
+        for number, (name, content) in enumerate(files):
+            stem, dot, suffixes = name[-LONGEST_NAME:].partition(".")
+            path = folder / f"{number:06}" / secure_filename(f"{secure_filename(stem) or 'upload'}{dot}{suffixes}")
+            path.parent.mkdir()
+            with path.open("wb") as kept:
+                shutil.copyfileobj(content, kept)
+    except OSError:
+        shutil.rmtree(folder)
+        raise
+    return folder
+
+
+def import_uploads(workspace: Workspace, progress: Progress, folder: str, text_column: str | None) -> ImportReport:
+    try:
+        report = import_files(workspace, sorted(Path(folder).glob("*/*")), progress, text_column)
+    finally:
+        shutil.rmtree(folder)
+    if report.refused:
+        raise UserError("\n".join([*report.refused, report.summary]))
+    return report
