@@ -1,7 +1,7 @@
 """People's annotations, which are only ever added to, and the labels settled from them."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, Literal
@@ -156,6 +156,11 @@ def _annotation(row: dict[str, Any], ontology: Ontology) -> StoredAnnotation:
         key=row["key"],
         origin=Origin(row["source"], row["guideline_version"], row["round"], row["edited_by"], row["served"]),
     )
+
+
+def dump_spans(spans: Iterable[Span]) -> str:
+    """With their scores, for suggestions and predictions."""
+    return json.dumps([[span.start, span.end, span.label, float(span.score)] for span in spans], separators=(",", ":"))
 
 
 def stored_spans(stored: str, ontology: Ontology) -> tuple[Span, ...]:

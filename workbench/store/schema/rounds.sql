@@ -34,9 +34,10 @@ create index assignments_by_document on assignments (document);
 -- What each person's work on each Label Studio task looked like when it was last pulled.
 create table pulled (
     task text not null,
+    user integer not null, -- Label Studio's id
     annotator text not null,
     fingerprint text not null,
-    primary key (task, annotator)
+    primary key (task, user)
 ) without rowid;
 
 -- Marks this workspace's projects on a server that it shares with others.

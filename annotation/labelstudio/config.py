@@ -1,0 +1,58 @@
+"""What annotators see in Label Studio: the labelling screen and the guidelines pop-up."""
+
+from xml.etree.ElementTree import Element, SubElement, fromstring, indent, tostring
+
+from markdown_it import MarkdownIt
+
+from annotation.labelstudio.results import LABELS_NAME, NOTE_NAME, TEXT_NAME, UNSURE_CHOICE, UNSURE_NAME
+from guidelines.ontology import Ontology
+
+HOTKEYS = "1234567890qwertyiopasdfghjklzxcvbnm"
+UNSURE_HOTKEY = "u"
+
+
+def label_config(ontology: Ontology, previous: str | None = None) -> str:
+    """The screen for these labels. Renamed labels of the `previous` screen stay, unseen, for the work that has them."""
+    view = Element("View")
+    retired = {
+        name: current
+        for name in (label.get("value", "") for label in fromstring(previous or "<View/>").iter("Label"))
+        if (current := ontology.resolve(name)) and current != name
+    }
+    style = ".abstract .lsf-htx-richtext { font-size: 17px; line-height: 1.9; }"
+    if retired:
+        style += f" .palette .lsf-label:nth-last-child(-n+{len(retired)}) {{ display: none; }}"
+    SubElement(view, "Style").text = style
+
+    labels = SubElement(SubElement(view, "View", className="palette"), "Labels", name=LABELS_NAME, toName=TEXT_NAME)
+    for position, label in enumerate(ontology.labels):
+        option = SubElement(labels, "Label", value=label.name, background=ontology.colours[label.name])
+        if position < len(HOTKEYS):
+            option.set("hotkey", HOTKEYS[position])
+        if label.description:
+            option.set("hint", label.description)
+    for name, current in retired.items():
+        SubElement(labels, "Label", value=name, background=ontology.colours[current])
+
+    SubElement(view, "Header", value="$title", size="5")
+    # No `granularity`: snapping to words cuts chemical names in the wrong places.
+    SubElement(SubElement(view, "View", className="abstract"), "Text", name=TEXT_NAME, value="$text")
+    choices = SubElement(view, "Choices", name=UNSURE_NAME, toName=TEXT_NAME, choice="multiple")
+    SubElement(choices, "Choice", value=UNSURE_CHOICE, hotkey=UNSURE_HOTKEY)
+    SubElement(
+        view,
+        "TextArea",
+        name=NOTE_NAME,
+        toName=TEXT_NAME,
+        placeholder="A note for the curator, if you have one",
+        rows="2",
+        maxSubmissions="1",
+        editable="true",
+    )
+    indent(view)
+    return tostring(view, encoding="unicode")
+
+
+def instructions_html(markdown: str) -> str:
+    """Label Studio stores and shows whatever HTML it is given, so HTML in the guidelines is escaped here."""
+    return str(MarkdownIt("commonmark", {"html": False}).enable("table").disable("image").render(markdown))

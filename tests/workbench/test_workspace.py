@@ -1,0 +1,58 @@
+import shutil
+import sqlite3
+import subprocess
+import sys
+
+import pytest
+
+from guidelines.errors import UserError
+from workbench.settings import change_setting
+from workbench.workspace import Workspace
+
+
+def test_init_never_overwrites_a_workspace(workspace, cli):
+    assert "exists already" in cli("init", workspace.root, fails=True).output
+
+
+def test_a_team_can_bring_its_own_ontology(tmp_path):
+    (tmp_path / "soil.toml").write_text('name = "soil"\n[[labels]]\nname = "CROP"\ndescription = "A plant."\n')
+    guidelines = Workspace.create(tmp_path / "soil", str(tmp_path / "soil.toml")).guidelines
+    assert guidelines.ontology.names == ("CROP",)
+    assert "## CROP\n\nA plant." in guidelines.text
+
+
+def test_an_unknown_ontology_leaves_nothing_behind(tmp_path):
+    with pytest.raises(UserError, match="Choose polymer"):
+        Workspace.create(tmp_path / "new", "metals")
+    assert not (tmp_path / "new").exists()
+
+
+def test_a_newer_or_damaged_database_is_refused_and_left_alone(workspace, tmp_path):
+    workspace.db.execute("pragma user_version = 99")
+    with pytest.raises(UserError, match="format 99"):
+        Workspace(workspace.root)
+    workspace.close()
+    damaged = shutil.copytree(workspace.root, tmp_path / "damaged", ignore=shutil.ignore_patterns("*.db*"))
+    (damaged / "workbench.db").write_text("not a database " * 20)
+    with pytest.raises(UserError, match="cannot be opened"):
+        Workspace(damaged)
+    assert (damaged / "workbench.db").read_text() == "not a database " * 20
+
+
+def test_a_misspelt_setting_is_named(workspace):
+    change_setting(workspace.root, "rounds", "sise", 3)
+    with pytest.raises(UserError, match="sise"):
+        _ = Workspace(workspace.root).settings
+
+
+@pytest.mark.parametrize("statement", ["delete from annotations", "update annotations set note = 'x'"])
+def test_annotations_cannot_be_changed_in_place(workspace, cli, jsonl, statement):
+    cli("labels", "import", jsonl("labels.jsonl", [{"id": "d", "text": "Some words.", "spans": []}]))
+    with pytest.raises(sqlite3.IntegrityError, match="append-only"):
+        workspace.db.execute(statement)
+
+
+def test_help_loads_nothing_heavy():
+    code = "import sys, workbench.cli; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"torch", "pandas", "numpy", "label_studio_sdk", "flask", "pint"} & set(loaded)
