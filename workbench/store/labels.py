@@ -96,9 +96,9 @@ def annotated_documents(
 ) -> Iterator[AnnotatedDocument]:
     """Documents with their current annotations, in import order, with labels under their present names."""
     if keys is None:
-        return _read(db, ontology, "current_annotations", [])
+        return read_annotated(db, ontology, "current_annotations", [])
     chosen = "(select * from current_annotations where document in (select value from json_each(?)))"
-    return _read(db, ontology, chosen, [json.dumps(list(keys))])
+    return read_annotated(db, ontology, chosen, [json.dumps(list(keys))])
 
 
 def round_documents(db: Database, ontology: Ontology, round: int, checks: bool = False) -> Iterator[AnnotatedDocument]:
@@ -106,7 +106,7 @@ def round_documents(db: Database, ontology: Ontology, round: int, checks: bool =
     of_round = """(select * from annotations where spans is not null and key in (
         select max(key) from annotations where round = ? and (served is 'check') = ? group by document, annotator
     ))"""
-    return _read(db, ontology, of_round, [round, checks])
+    return read_annotated(db, ontology, of_round, [round, checks])
 
 
 def settled_documents(db: Database, ontology: Ontology) -> dict[int, LabelledDocument]:
@@ -135,7 +135,9 @@ def _append(db: Database, row: dict[str, object]) -> None:
     db.execute(f"insert into annotations ({', '.join(row)}) values ({', '.join(f':{name}' for name in row)})", row)
 
 
-def _read(db: Database, ontology: Ontology, table: str, parameters: list[object]) -> Iterator[AnnotatedDocument]:
+def read_annotated(
+    db: Database, ontology: Ontology, table: str, parameters: list[object]
+) -> Iterator[AnnotatedDocument]:
     rows = db.query(
         f"""select found.*, id, text from {table} as found join documents on documents.key = document
         order by document, annotator""",
