@@ -12,6 +12,7 @@ from sqlite_utils import Database
 from annotation.agreement.sheets import UNDECIDED, Panel, Versions
 from guidelines.ontology import Ontology
 from workbench.store.labels import stored_spans
+from workbench.store.rounds import all_rounds
 
 # Final labels and known-answer checks are nobody's opinion.
 _OPINIONS = "annotator is not null and served is not 'check'"
@@ -33,6 +34,8 @@ class Work:
     annotators: list[str]
     panels: list[Panel]
     by_round: dict[int, list[Panel]]
+    relabelling: set[int]
+    """The rounds that sent earlier documents back."""
     by_serving: dict[str, list[Panel]]
     versions: Versions
     texts: dict[int, str]
@@ -50,17 +53,24 @@ def read_work(db: Database, ontology: Ontology, round: int | None) -> Work:
     compared: dict[int, int] = {}
     panels = _panels(in_scope, compared)
     by_round = {number: _panels(_standing(of_round[number]), compared) for number in sorted(of_round)}
+    relabelling = {found.number for found in all_rounds(db) if found.purpose == "relabel"}
+    # Relabelling starts from people's own labels. It says nothing of suggestions, and must not hide the blind work.
+    first_pass = _standing(
+        row for number in of_round if number not in relabelling and round in (None, number) for row in of_round[number]
+    )
     by_serving = {
-        served: _panels([row for row in in_scope if row.served == served], compared)
+        served: _panels([row for row in first_pass if row.served == served], compared)
         for served in ("prefilled", "blind")
     }
-    documents = {panel.document for group in (panels, *by_round.values()) for panel in group}
+    documents = {panel.document for group in (panels, *by_round.values(), *by_serving.values()) for panel in group}
     texts = db.execute(
         "select documents.key, text from json_each(?) join documents on documents.key = value",
         [json.dumps(list(documents))],
     )
     annotators = sorted({row.annotator for row in in_scope})
-    return Work(annotators, panels, by_round, by_serving, _versions(db, ontology, list(compared)), dict(texts))
+    return Work(
+        annotators, panels, by_round, relabelling, by_serving, _versions(db, ontology, list(compared)), dict(texts)
+    )
 
 
 def _standing(rows: Iterable[_Row]) -> list[_Row]:

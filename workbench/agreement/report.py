@@ -1,13 +1,9 @@
 """The agreement report, which the command, the site and the end of a round all show."""
 
-import json
-from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from threading import Lock
-
-from sqlite_utils import Database
 
 from annotation.agreement.disagreements import Kind, Pattern
 from annotation.agreement.measures import Measure
@@ -16,11 +12,20 @@ from annotation.agreement.tokenising import Tokens
 from guidelines.errors import UserError
 from workbench.agreement.reading import Work, read_work
 from workbench.store.labels import labels_stamp
+from workbench.store.rounds import all_rounds
 from workbench.workspace import Workspace
 
 REPORTS_KEPT = 3
 WORDINGS_SHOWN = 3
+OUTLIER_GAP = 0.1
 SERVINGS = {"prefilled": "With pre-annotation", "blind": "Without pre-annotation"}
+
+
+def figure(value: float | None) -> str:
+    """Three decimals, and 1.000 only for full agreement."""
+    if value is None:
+        return "–"
+    return f"{value if value == 1 else min(value, 0.999):z.3f}"
 
 
 @dataclass(frozen=True)
@@ -34,12 +39,11 @@ class CommonDisagreement:
 class AgreementReport:
     """Holds no connection, so threads share it. Each part is worked out when it is first asked for."""
 
-    def __init__(self, work: Work, round: int | None, tokens: Tokens, relabelling: Collection[int]) -> None:
+    def __init__(self, work: Work, round: int | None, tokens: Tokens) -> None:
         self._work = work
         self.round = round
         self.tokens = tokens
-        self.relabelling = relabelling
-        """The rounds that sent earlier documents back."""
+        self.relabelling = work.relabelling
         self.annotators = work.annotators
         self.study = Study(work.panels, work.versions, work.texts, tokens)
 
@@ -101,8 +105,10 @@ class AgreementReport:
             if self.overall.scores[Measure.SPAN_F1].value is None:
                 return "Check that the shared documents hold something to label."
             return "The annotators agree on every span, so there is nothing to fix."
+        if outlier := self._outlier():
+            return outlier
         (kind, labels), places = self.study.patterns[0]
-        named = " and ".join(labels)
+        named = " and ".join(filter(None, [", ".join(labels[:-1]), labels[-1]]))
         task = {
             Kind.LABEL: f"how to tell {named} apart",
             Kind.MISSED: f"what counts as {named}, which some annotators mark where others do not",
@@ -112,13 +118,32 @@ class AgreementReport:
         share = "the only disagreement" if total == 1 else f"{places:,} of the {total:,} disagreements"
         return f"First settle {task}: that is {share}."
 
+    def _outlier(self) -> str | None:
+        """Where the others agree among themselves, the guidelines are not what is wrong."""
+        kappas = {
+            pair.annotators: score.value
+            for pair in self.pairs
+            if (score := pair.scores[Measure.KAPPA]).interval and score.value is not None
+        }
+        for name in self.annotators:
+            own = [kappa for names, kappa in kappas.items() if name in names]
+            others = [kappa for names, kappa in kappas.items() if name not in names]
+            if len(own) > 1 and others and max(own) <= min(others) - OUTLIER_GAP:
+                return (
+                    f"First go through the guidelines with {name}, whose Cohen kappa with anyone is at most "
+                    f"{figure(max(own))}, while the others reach at least {figure(min(others))} among themselves."
+                )
+        return None
+
     @property
     def summary(self) -> str:
         kappa = self.overall.scores[Measure.KAPPA]
         if kappa.undefined:
             return f"Fleiss kappa is undefined: {kappa.undefined[0].lower()}{kappa.undefined[1:]} {self.advice}"
         shared = self.overall.documents
-        return f"Fleiss kappa is {kappa.value:.3f} on {shared:,} shared document{'s' * (shared != 1)}. {self.advice}"
+        return (
+            f"Fleiss kappa is {figure(kappa.value)} on {shared:,} shared document{'s' * (shared != 1)}. {self.advice}"
+        )
 
 
 _kept: dict[tuple[object, ...], AgreementReport] = {}
@@ -128,22 +153,15 @@ _lock = Lock()
 def agreement_report(workspace: Workspace, round: int | None = None, tokens: Tokens = "words") -> AgreementReport:
     """On everyone's current work, or on one round's. A repeat costs nothing until somebody's labels change."""
     db, ontology = workspace.db, workspace.guidelines.ontology
-    purposes = dict(db.execute("select number, purpose from rounds"))
-    if round is not None and round not in purposes:
-        last = f"The last is round {max(purposes)}." if purposes else "None has been started."
+    rounds = [found.number for found in all_rounds(db)]
+    if round is not None and round not in rounds:
+        last = f"The last is round {max(rounds)}." if rounds else "None has been started."
         raise UserError(f"There is no round {round}. {last}")
     (identity,) = db.execute("select uid from identity").fetchone()
     key = (workspace.root, identity, labels_stamp(db), ontology.model_dump_json(), round, tokens)
     with _lock:
-        relabelling = {number for number, purpose in purposes.items() if purpose == "relabel"}
-        report = _kept.pop(key, None) or AgreementReport(read_work(db, ontology, round), round, tokens, relabelling)
+        report = _kept.pop(key, None) or AgreementReport(read_work(db, ontology, round), round, tokens)
         _kept[key] = report
         if len(_kept) > REPORTS_KEPT:
             del _kept[next(iter(_kept))]
     return report
-
-
-def document_ids(db: Database, keys: Collection[int]) -> dict[int, str]:
-    """Not part of a report, because an import can rename a document while its labels stay the same."""
-    chosen = "select documents.key, documents.id from json_each(?) join documents on documents.key = value"
-    return dict(db.execute(chosen, [json.dumps(list(keys))]))
