@@ -21,6 +21,8 @@ class Property:
     """As Pint spells it; empty for a pure number."""
     low: float = -math.inf
     high: float = math.inf
+    cues: tuple[str, ...] = ()
+    """Strings whose presence in an abstract favours this property over others of the same name and dimension."""
 
 
 def load_properties(guidelines: Guidelines) -> tuple[Property, ...]:
@@ -41,8 +43,8 @@ def load_properties(guidelines: Guidelines) -> tuple[Property, ...]:
         low, high = _limit(row.get("min", ""), -math.inf, where), _limit(row.get("max", ""), math.inf, where)
         if not low <= high:
             raise UserError(f"{where}: min ({low:g}) must not be above max ({high:g}).")
-        synonyms, symbols = _items(row.get("synonyms", "")), _items(row.get("symbols", ""))
-        properties[name.casefold()] = Property(name, synonyms, symbols, row["unit"].strip(), low, high)
+        synonyms, symbols, cues = (_items(row.get(column, "")) for column in ("synonyms", "symbols", "cues"))
+        properties[name.casefold()] = Property(name, synonyms, symbols, row["unit"].strip(), low, high, cues)
     return tuple(properties.values())
 
 

@@ -32,7 +32,7 @@ _SIGN_BEFORE = re.compile(
     r"(?:^|[ (\[=~<>≥≤:,;/])([-+])$|(?:^|[(\[=~<>≥≤:] ?|\b(?:of|is|was|are|were|at|be|from|between|about|to|as|than"
     r"|around|above|below|ca\.) )(- |minus )$| (minus )$"
 )
-_PART_OF_NAME = re.compile(r"(?:[^\W\d]|[\d_^]|[^\W\d]-|[\^_]-|[^\W\d]\d{1,3}[-.,])$")
+_PART_OF_NAME = re.compile(r"(?:[^\W\d]|[\d_^]|[^\W\d]-|[\^_]-|[\^_]\d\.|[^\W\d]\d{1,3}[-.,])$")
 _GLUED = re.compile(r"[^\W\d]|'?-[^\W\d]|'")
 _FOLD = re.compile(r"-?(?:fold|times)\b|x\b")
 _BRACKET_END = re.compile(r" ?[)\]]")

@@ -19,17 +19,20 @@ _SHARE = re.compile(
     | (?:%|per\ ?cent\b)(?:
         \ ?\(\ ?(?P<bracketed>{_BASIS})\.?\ ?\) | \ ?(?:by\ |in\ )(?P<by>wt|weight|mass|volume|vol|mole?)\b
         | \ ?(?P<after>w\ ?/\ ?[wv]|v\ ?/\ ?v|wt|vol|mol)\b )
-    | \(?(?P<ratio>w/w|wt\.?/wt|v/v|mol/mol)\b\)?""",
+    | (?P<opened>\()?(?P<ratio>w/w|wt\.?/wt|v/v|mol/mol)\b(?(opened)\))""",
     re.VERBOSE | re.IGNORECASE,
 )
 _FACTOR = re.compile(
     r"""(?P<link>\ ?\)?\ ?(?:/|per\ |[·*×]|\.(?=[^\W\d])|\.\ ?/|-(?=[^\W\d])|~)?\ ?\(?\ ?)
     (?P<word>(?:deg(?:rees?)?\.?\ ?)(?:C|Celsius)\b|per\ cent\b|[cm]m\ Hg|°[CFKc]\b|°C|[°%‰□◻☐]|[^\W\d_]{1,16})
+    (?P<subscript>_(?=\^|\ ?/))?
     (?P<exponent>\ ?(?:\^|\*\*)\ ?(?:\(-?\d\)|[-+]?\ ?(?:[13]/2|[01]\.5|\d(?!\d)))
         | (?:\ ?-\ ?[1-4]|[23]|1/2|0\.5|\ [23](?=\ ?/|\ [^\W\d]{1,4}\ ?\^?-\ ?\d))(?!\d|[.,]\d) )?
     (?P<standard>\ ?\(\ ?STP\ ?\)|\ STP\b)?""",
     re.VERBOSE,
 )
+_UNKNOWN_PARTS = re.compile(r"(?:/[^\W\d_]{1,12}\b(?!-)(?:\^\d)?|[ ·*][^\W\d_]{1,8}\^-\d){1,4}")
+_CLOSING = re.compile(r" ?\)(?:\^?(-\d))?")
 _ENGLISH = frozenset({"as", "has", "Ms", "Mg", "ml", "Cl", "Al", "Cd", "Pd", "Nd", "Sm", "As", "ds", "lh"})
 _LENGTHS = frozenset({"m", "cm", "mm", "um", "nm", "dm", "km", "angstrom"})
 _FINAL = frozenset({"%", "percent", "‰", "°", "cycles", "cycle", "days", "hours", "ppm", "phr"})
@@ -49,7 +52,10 @@ def unit_end(text: str, start: int) -> int:
     """Where the unit that opens the plain text at `start` ends; `start` itself if there is none."""
     if share := _SHARE.match(text, start):
         return share.end()
-    return _scan(text, start)[1]
+    end = _scan(text, start)[1]
+    # Stopping short of an unknown part would turn "mV/pH" into millivolts.
+    unknown = _UNKNOWN_PARTS.match(text, end) if end > start else None
+    return unknown.end() if unknown else end
 
 
 def is_share(unit: str) -> bool:
@@ -110,16 +116,13 @@ def _scan(text: str, start: int) -> tuple[list[_Factor], int]:
     return factors[:kept], end
 
 
-_CLOSING = re.compile(r" ?\)(?:\^?(-\d))?")
-
-
 def _may_end(word: str, link: str, text: str, position: int) -> bool:
     return text[position - 1] == ")" or word in TRAILING or (link != "" and link != "-") or word not in SYMBOLS
 
 
 def _is_unit(word: str, exponent: float | None, link: str, below: bool, following: str, earlier: list[_Factor]) -> bool:
     splits = _splits(word)
-    if not splits or following[:1] == "_" or following[:1] == "'":
+    if not splits or (following[:1] == "_" and "/" not in link) or following[:1] == "'":
         return False
     if exponent is None and following[:1].isdigit():
         return False

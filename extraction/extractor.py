@@ -1,0 +1,234 @@
+"""Text and spans in, records out."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from annotation.documents import Span
+from annotation.sentences import sentences
+from extraction.composition import Composer
+from extraction.conditions import find_conditions
+from extraction.linking.conditions import link_conditions
+from extraction.linking.lists import value_runs
+from extraction.linking.names import Link, link_names
+from extraction.linking.samples import SampleLinker, sample_lists
+from extraction.materials import Material, MaterialResolver
+from extraction.mentions import NameFinder, find_samples
+from extraction.properties import Entry, PropertyIndex
+from extraction.reading import Reading, entries_for, fitting, read
+from extraction.records import Record
+from extraction.sentence import Item, Name, Part, Sample, Sentence
+from extraction.units import written_units
+from extraction.values import read_numbers, settle_values
+from guidelines.loader import Guidelines
+from guidelines.ontology import Role
+
+LONGEST_SENTENCE = 1200
+"""In characters. Longer ones are read in pieces, which keeps the work linear in the length of the text."""
+FLAGGED = 0.3
+"""What a flag multiplies the confidence by."""
+
+Located = TypeVar("Located", Span, Sample, Name)
+_DIGIT = re.compile(r"[0-9]")
+_MIXTURE_PART = re.compile(r"(?:[^/:()\[\]]|[(\[][^()\[\]]*[)\]])+")
+_POLYMER_CODE = re.compile(r"(?i:poly)|P(?!C[\W\d_]*BM)[A-Z0-9(]")
+
+
+class Extractor:
+    def __init__(self, guidelines: Guidelines) -> None:
+        self._roles = guidelines.ontology.roles
+        self._index = PropertyIndex(guidelines)
+        self._resolver = MaterialResolver(guidelines)
+        self._values_are_labelled = Role.VALUE in self._roles.values()
+
+    def extract(self, text: str, spans: Sequence[Span]) -> list[Record]:
+        """In the order of their values. If the ontology has no label for values, any quantity may be one."""
+        by_role: dict[Role | None, list[Span]] = {}
+        for span in sorted(spans, key=lambda span: (span.start, -span.end)):
+            by_role.setdefault(self._roles.get(span.label), []).append(span)
+        if (Role.VALUE if self._values_are_labelled else Role.PROPERTY) not in by_role:
+            return []
+        values = by_role[Role.VALUE] if self._values_are_labelled else None
+        names = NameFinder(self._index, text, by_role.get(Role.PROPERTY, []))
+        abstract = _Abstract(text, self._resolver, spans, names, values, by_role.get(Role.AMOUNT, []))
+        return list(abstract.records())
+
+
+class _Abstract:
+    def __init__(
+        self,
+        text: str,
+        resolver: MaterialResolver,
+        spans: Sequence[Span],
+        names: NameFinder,
+        values: list[Span] | None,
+        amounts: list[Span],
+    ) -> None:
+        self._text, self._names, self._values, self._amounts = text, names, values, amounts
+        self._resolver = resolver
+        self._bounds = list(_pieces(text))
+        self._samples = find_samples(text, resolver.resolve(text, spans))
+        self._sentences: dict[int, Sentence] = {}
+        self._cues: dict[Entry, int] = {}
+        self._splits: dict[int, list[Part]] = {}
+        self._linker = SampleLinker(text, self._samples, [start for start, _ in self._bounds])
+        self._composer = Composer(text, self._samples, self._sentence, self._split)
+
+    def records(self) -> Iterator[Record]:
+        for number, (start, end) in enumerate(self._bounds):
+            if self._has_values(start, end):
+                yield from self._sentence_records(number)
+
+    def _has_values(self, start: int, end: int) -> bool:
+        if self._values is None:
+            return bool(_within(self._names.marked, start, end) and _DIGIT.search(self._text, start, end))
+        return bool(_within(self._values, start, end))
+
+    def _sentence(self, number: int) -> Sentence:
+        if number not in self._sentences:
+            start, end = self._bounds[number]
+            samples = _within(self._samples, start, end)
+            names = _within(self._names.marked, start, end)
+            amounts = _within(self._amounts, start, end)
+            values = None if self._values is None else _within(self._values, start, end)
+            has_values = self._has_values(start, end)
+            if has_values:
+                taken: list[Span | Sample] = [*samples, *amounts]
+                names = [
+                    name
+                    for name in self._names.complete(names, start, end)
+                    if name.marked or not any(other.start < name.end and name.start < other.end for other in taken)
+                ]
+            items: list[Item] = [*samples, *names]
+            if has_values or amounts:
+                items += read_numbers(self._text, start, end, items, values, amounts)
+            self._sentences[number] = Sentence(self._text, start, end, items)
+        return self._sentences[number]
+
+    def _sentence_records(self, number: int) -> Iterator[Record]:
+        text, sentence = self._text, self._sentence(number)
+        runs = value_runs(sentence, settle_values(sentence))
+        earlier = _within(self._names.marked, *self._bounds[number - 1]) if number and self._values else []
+        links = link_names(sentence, runs, earlier)
+        if not links:
+            return
+        _lend_units(links)
+        lists = []
+        if number and "respectively" in sentence.words:
+            lists = [run for back in range(max(number - 3, 0), number) for run in sample_lists(self._sentence(back))]
+        choices = self._linker.link(sentence, links, lists)
+        conditions = link_conditions(text, sentence, links, find_conditions(text, sentence, [k.value for k in links]))
+        written = text[sentence.start : sentence.end]
+        for link, choice in zip(links, choices, strict=True):
+            value, name = link.value, link.name
+            standard, reading = self._read(link)
+            main = choice.sample.main if choice.sample else None
+            makeup = self._composer.makeup(number, link, choice)
+            scores = value.score * name.score * (choice.sample.score if choice.sample else 1.0)
+            confidence = link.certainty * choice.certainty * scores**0.5 * (FLAGGED if reading.flag else 1.0)
+            yield Record(
+                material=text[main.start : main.end] if main else None,
+                material_normalized=main.material.normalized if main else None,
+                polymer_class=main.material.polymer_class if main else None,
+                monomers=self._composer.monomers(choice.sample, sentence),
+                components=makeup.components,
+                composition=makeup.composition,
+                property=standard,
+                property_text=name.text,
+                value=reading.value,
+                low=reading.low,
+                high=reading.high,
+                uncertainty=reading.uncertainty,
+                qualifier=value.qualifier,
+                unit=reading.unit,
+                value_text=text[value.start : value.end],
+                flag=reading.flag,
+                conditions=conditions[link],
+                confidence=round(confidence, 4),
+                sentence=written,
+                sentence_start=sentence.start,
+                sentence_end=sentence.end,
+                material_start=main.start if main else None,
+                material_end=main.end if main else None,
+                property_start=name.start,
+                property_end=name.end,
+                value_start=value.start,
+                value_end=value.end,
+            )
+
+    def _read(self, link: Link) -> tuple[str, Reading]:
+        """The property's standard name, and the value in its unit."""
+        name, value = link.name, link.value
+        if entries := entries_for(name.meaning, value):
+            entry = entries[0] if len(entries) == 1 else max(entries, key=self._cue_count)
+            return entry.property.name, read(value, entry)
+        if not name.meaning.entries or (name.meaning.is_symbol and value.unit and len(name.full_text) < 3):
+            return name.full_text, read(value, None)
+        row = name.meaning.entries[0].property
+        standard = row.name if len(name.meaning.entries) == 1 else name.full_text
+        if value.fault or not value.unit:
+            return standard, Reading(flag=value.fault or "it has no unit")
+        if not written_units(value.unit):
+            return standard, Reading(flag=f"the unit {value.unit} is not known")
+        reading = read(value, None)
+        reading.flag = reading.flag or f"the unit does not convert to {row.unit or 'a pure number'}"
+        return standard, reading
+
+    def _cue_count(self, entry: Entry) -> int:
+        if entry not in self._cues:
+            lowered = self._text.lower()
+            self._cues[entry] = sum(lowered.count(cue.lower()) for cue in entry.property.cues)
+        return self._cues[entry]
+
+    def _split(self, part: Part) -> list[Part]:
+        """The materials of a mixture that is marked as one span, such as "P3HT:PCBM"."""
+        written = self._text[part.start : part.end]
+        if part.material.normalized or part.material.role is not Role.POLYMER or not ("/" in written or ":" in written):
+            return []
+        label = part.material.mentions[0].label
+        parts = []
+        for piece in _MIXTURE_PART.finditer(written):
+            name = piece[0].strip()
+            start = part.start + written.index(name, piece.start())
+            if not name[:1].isalpha():
+                return []
+            (known,) = self._resolver.resolve(name, [Span(0, len(name), label)])
+            role = Role.POLYMER if known.normalized or _POLYMER_CODE.match(name) else Role.MATERIAL
+            parts.append(Part(start, start + len(name), Material((), role, known.normalized, known.polymer_class)))
+        return parts
+
+
+def _lend_units(links: list[Link]) -> None:
+    """In "1.2 for PS and 1.5 GPa for PMMA", the unit comes with the last value only."""
+    for place, link in enumerate(links):
+        value, entries = link.value, link.name.meaning.entries
+        if value.unit or (entries and all(not entry.unit.name for entry in entries)):
+            continue
+        for other in links[place + 1 : place + 8]:
+            same = other.name is link.name or (
+                entries and not fitting(entries, "") and fitting(entries, other.value.unit)
+            )
+            if same and other.value.unit:
+                value.unit = other.value.unit
+                break
+
+
+def _within(located: Sequence[Located], start: int, end: int) -> list[Located]:
+    first = bisect_left(located, start, key=_start)
+    return list(located[first : bisect_left(located, end, first, key=_start)])
+
+
+def _start(located: Span | Item) -> int:
+    return located.start
+
+
+def _pieces(text: str) -> Iterator[tuple[int, int]]:
+    for start, end in sentences(text):
+        while end - start > LONGEST_SENTENCE:
+            limit = start + LONGEST_SENTENCE
+            cuts = (text.rfind(mark, start + LONGEST_SENTENCE // 2, limit) for mark in ("\n", "; ", ", ", " "))
+            cut = next((cut + 1 for cut in cuts if cut > 0), limit)
+            yield start, cut
+            start = cut
+        yield start, end

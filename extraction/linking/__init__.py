@@ -1,0 +1,1 @@
+"""Which property, material and conditions each value belongs to."""

@@ -1,0 +1,57 @@
+"""Coordinated items, which "respectively" pairs off by their order."""
+
+import re
+from collections.abc import Sequence
+from typing import TypeVar
+
+from extraction.sentence import Item, Name, Number, Sample, Sentence
+
+Listed = TypeVar("Listed", bound=Item)
+
+_STOP = r"(?!(?:was|were|is|are|has|had|have|with|than|to|for|while|which|whereas|in|at|by|as)\b)"
+_AND = r"(?:,|and|, and|or|/|as well as|&)"
+_NAME_GAP = re.compile(rf"(?:(?:values?|levels?|energy|at Q) ){{0,2}}{_AND}(?: {_STOP}[a-z]+| -){{0,3}}")
+_SAMPLE_GAP = re.compile(
+    rf"(?:(?:{_STOP}[a-z]+|-|Q|A|(?:with|containing) A(?: \w+)?) ){{0,3}}{_AND}(?: {_STOP}[a-z]+| [-AQ]){{0,3}}"
+)
+_VALUE_GAP = re.compile(
+    r"(?:\) )?(?:(?:at|@) Q )?(?:[,;/]|and|[,;] and|or|vs(?: \.)?|versus)(?: (?:about|approximately|ca \.|~|∼|≈|from|up to|\())*"
+)
+
+
+def runs(sentence: Sentence, items: Sequence[Listed], gap: re.Pattern[str]) -> list[list[Listed]]:
+    """Items in brackets make runs of their own, and do not break the run around them."""
+    found: list[list[Listed]] = []
+    for item in items:
+        for run in found[:-3:-1]:
+            if item.position - run[-1].position < 30 and gap.fullmatch(sentence.outside_brackets(run[-1], item)):
+                run.append(item)
+                break
+        else:
+            found.append([item])
+    return found
+
+
+def name_runs(sentence: Sentence, names: Sequence[Name]) -> list[list[Name]]:
+    return runs(sentence, names, _NAME_GAP)
+
+
+def sample_runs(sentence: Sentence, samples: Sequence[Sample]) -> list[list[Sample]]:
+    return runs(sentence, samples, _SAMPLE_GAP)
+
+
+def value_runs(sentence: Sentence, values: Sequence[Number]) -> list[list[list[Number]]]:
+    """Runs of slots. A slot holds one value, or a before-and-after pair."""
+    found: list[list[list[Number]]] = []
+    for value in values:
+        for run in found[:-3:-1]:
+            last = run[-1][-1]
+            if last.becomes is value:
+                run[-1].append(value)
+                break
+            if value.position - last.position < 30 and _VALUE_GAP.fullmatch(sentence.outside_brackets(last, value)):
+                run.append([value])
+                break
+        else:
+            found.append([[value]])
+    return found

@@ -1,0 +1,162 @@
+"""Which property each value measures."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from extraction.conditions import is_condition
+from extraction.linking.lists import name_runs
+from extraction.reading import entries_for, fitting, read
+from extraction.sentence import Name, Number, Sentence
+from extraction.units import written_units
+
+FARTHEST = 7.0
+"""The cost beyond which a value is left without a property."""
+
+_FILLER = (
+    r"(?:of|is|was|are|were|=|:|\(|,|~|∼|≈|[<>≥≤$]|about|approximately|around|ca|\.|only|up|to|as|high|low|values?|reach\w*"
+    r"|rang\w+|from|between|in|the|be|found|above|below|over|near|nearly|than|more|less|higher|lower|equal|can|M)"
+)
+_DIRECT = re.compile(rf"(?:{_FILLER}(?: |$)){{0,9}}")
+_NAME_FOLLOWS = re.compile(r"(?:(?:of|in|for|as) (?:the |its )?|\( )?(?:(?!and|or|with|at|while|but)[a-z]+(?: |$))?")
+_HAS_OWN_VALUE = re.compile(r"(?:values? )?(?:of|=|\(|was|is|as high as|up to) (?:about |~ )?[VQD]")
+
+
+@dataclass(slots=True, eq=False)
+class Link:
+    value: Number
+    name: Name
+    certainty: float
+    run: int
+    """Values that are listed together share this."""
+
+
+def link_names(sentence: Sentence, runs: list[list[list[Number]]], earlier: Sequence[Name]) -> list[Link]:
+    """`earlier` holds the names of the sentence before, for a value whose own sentence has none that fits."""
+    links: list[Link] = []
+    lists = [run for run in name_runs(sentence, sentence.names) if len(run) > 1]
+    for index, run in enumerate(runs):
+        paired = _pair_off(sentence, run, lists, links) if len(run) > 1 else None
+        for place, slot in enumerate(run):
+            for value in slot:
+                if paired and not is_condition(sentence, value, paired[place], named_before=False):
+                    links.append(Link(value, paired[place], 0.97, index))
+                elif link := _nearest(sentence, value, links, index) or _carried_over(sentence, value, earlier, index):
+                    links.append(link)
+    links.sort(key=lambda link: link.value.position)
+    return links
+
+
+def _pair_off(
+    sentence: Sentence, run: list[list[Number]], lists: list[list[Name]], links: list[Link]
+) -> list[Name] | None:
+    first, last = run[0][0], run[-1][-1]
+    named = [name for name in sentence.names if name.position < first.position]
+    options = [
+        names for names in lists if named and names[-1] in named[-2:] and not sentence.is_aside(names[-1], first)
+    ]
+    options += [names for names in lists if 0 < names[0].position - last.position < 5]
+    if links and (not named or named[-1].position < links[-1].value.position):
+        # "A Tg of 60 °C and a Tm of 170 °C, against 55 and 150 °C for …"
+        options.append(list(dict.fromkeys(link.name for link in links)))
+    for names in options:
+        names = names[-len(run) :]
+        if len(names) < 2 or len(run) % len(names):
+            continue
+        repeats = len(run) // len(names)
+        orders = [names * repeats, [name for name in names for _ in range(repeats)]]
+        orders = [order for order in orders if all(map(_may_measure, order, (slot[-1] for slot in run)))]
+        if orders:
+            return min(orders, key=lambda order: _spread(order, run))
+    return None
+
+
+def _may_measure(name: Name, value: Number) -> bool:
+    return _agreement(name, value) >= 0 or not value.unit
+
+
+def _spread(order: list[Name], run: list[list[Number]]) -> float:
+    """How unlike the values of each name would be. It tells "A1, B1, A2, B2" from "A1, A2, B1, B2"."""
+    total = 0.0
+    latest: dict[Name, Number] = {}
+    for name, (*_, value) in zip(order, run, strict=True):
+        if (other := latest.get(name)) and other.measures and value.measures:
+            ours, theirs = value.measures[0].number, other.measures[0].number
+            total += (other.unit != value.unit) + abs(ours - theirs) / (abs(ours) + abs(theirs) or 1)
+        latest[name] = value
+    return total
+
+
+def _agreement(name: Name, value: Number) -> int:
+    """2 if the table says that the unit fits, 1 if it suggests so, 0 if it cannot tell, and -1 if not."""
+    meaning = name.meaning
+    if not meaning.entries:
+        return int(bool(value.unit and fitting(meaning.related, value.unit)))
+    if entries_for(meaning, value):
+        return 2
+    return 0 if meaning.is_symbol and len(name.text.strip("_{} ")) < 2 else -1
+
+
+def _nearest(sentence: Sentence, value: Number, links: list[Link], run: int) -> Link | None:
+    taken = {link.name: link.value for link in links}
+    before = [name for name in sentence.names if name.position < value.position][:-9:-1]
+    after = [name for name in sentence.names if name.position > value.position][:3]
+    best, lowest, passed = None, FARTHEST, 0.0
+    for name in before + after:
+        agreement = _agreement(name, value)
+        other = taken.get(name)
+        distance = abs(value.position - name.position)
+        cost = (
+            min(distance, 30) * 0.08 + (1.0, 0.3, 0.0, -1)[agreement if agreement >= 0 else 2] + (not name.marked) * 0.8
+        )
+        if name.position < value.position:
+            direct = distance < 11 and bool(_DIRECT.fullmatch(sentence.outside_brackets(name, value)))
+            aside = sentence.is_aside(name, value)
+            cost += passed + 2.5 * aside - 1.5 * direct
+            passed += 0.9 * (agreement >= 0 and not aside)
+        else:
+            direct = distance < 5 and bool(_NAME_FOLLOWS.fullmatch(sentence.between(value, name)))
+            if _HAS_OWN_VALUE.match(sentence.after(name, 6)):
+                continue
+            cost += (-1.2 if distance == 1 else 0.6) if direct else 3.5 + after.index(name)
+        if other is not None:
+            alike = _alike(other, value)
+            cost += (
+                -1.5 * (links[-1].value is other and links[-1].run == run) if alike else 2.0 if agreement == 2 else 6.0
+            )
+            direct |= alike and links[-1].value is other and links[-1].run == run
+        if agreement < 0:
+            if not (name.marked and (direct or _lacks_only_unit(sentence, value)) and value.unit != "%"):
+                continue
+            cost += 3.5 if value.unit else 2.0
+        elif not direct and (not value.unit or not (name.marked or agreement)):
+            cost += 1.5 if name.marked else 5.0
+        if agreement == 2 and not direct and read(value, entries_for(name.meaning, value)[0]).flag:
+            cost += 2.5
+        if cost < lowest and not is_condition(
+            sentence, value, name, named_before=other is not None and not _alike(other, value)
+        ):
+            best, lowest = name, cost
+    return None if best is None else Link(value, best, min(0.99, 0.97 - 0.07 * lowest), run)
+
+
+def _lacks_only_unit(sentence: Sentence, value: Number) -> bool:
+    return not value.unit and any(other.unit and other.position > value.position for other in sentence.numbers)
+
+
+def _alike(left: Number, right: Number) -> bool:
+    ours, theirs = written_units(left.unit), written_units(right.unit)
+    if left.unit == right.unit or not left.unit:
+        return True
+    return bool(right.unit and ours and theirs) and ours[0].dimension == theirs[0].dimension
+
+
+def _carried_over(sentence: Sentence, value: Number, earlier: Sequence[Name], run: int) -> Link | None:
+    if not value.unit or (value.unit == "%" and sentence.names):
+        return None
+    fits = [name for name in earlier if name.marked and entries_for(name.meaning, value)]
+    if not fits or is_condition(sentence, value, None, named_before=False):
+        return None
+    if read(value, entries_for(fits[-1].meaning, value)[0]).flag:
+        return None
+    return Link(value, fits[-1], 0.6, run)

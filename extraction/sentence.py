@@ -1,0 +1,159 @@
+"""A sentence as the linking rules see it: lower-case words, with one capital letter in place of each thing named.
+
+N is a property's name, M a sample, V a value, A an amount and Q any other quantity, so that
+"The Tg of PS is 100 °C." reads "the N of M is V .".
+"""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from annotation.quantities import Measure
+from extraction.materials import Material
+from extraction.properties import Meaning
+
+_TOKEN = re.compile(r"[^\W_]+|\S")
+_OPENS_COMPARISON = re.compile(
+    r"(?:than|compar(?:ed|ison|able|ing)|versus|vs|unlike|outperform\w*|surpass\w*|instead|contrast to|contrast with"
+    r"|(?:relative|similar|superior|inferior|respect|close|opposed) to|th(?:at|ose) (?:of|for)|as \w+ as (?!V))\b"
+)
+_FIRST_WORDS = frozenset(
+    ["than", "compared", "comparison", "comparable", "comparing", "versus", "vs", "unlike", "outperforms", "outperforming", "outperformed", "surpassing", "surpasses", "surpassed", "instead", "contrast", "relative", "similar", "superior", "inferior", "respect", "close", "opposed", "that", "those", "as"]
+)
+_CLOSES_COMPARISON = frozenset(
+    [",", ";", "while", "whereas", "but", "due", "because", "owing", "exhibited", "exhibits", "exhibit", "showed", "shows", "show", "has", "had", "have"]
+)
+
+
+@dataclass(slots=True, eq=False)
+class Item:
+    start: int
+    end: int
+    score: float = 1.0
+    position: int = field(default=-1, init=False)
+    """Among the sentence's words."""
+    letter = "?"
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Name(Item):
+    letter = "N"
+    text: str
+    full_text: str
+    """For a symbol that the abstract explains, the explanation; else the text."""
+    meaning: Meaning
+    marked: bool = True
+    """A span marks it; else it was found from the table."""
+    outer_end: int = 0
+    """Past the symbol in brackets that follows it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    start: int
+    end: int
+    material: Material
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Sample(Item):
+    """One material, or several written as one: "PLA/PCL"."""
+
+    letter = "M"
+    parts: list[Part]
+    main: Part
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Number(Item):
+    letter: str  # type: ignore[misc]
+    measures: tuple[Measure, ...]
+    unit: str
+    qualifier: str | None = None
+    fault: str | None = None
+    list_start: int = -1
+    becomes: "Number | None" = None
+    """For the first of a before-and-after pair, the second."""
+
+
+class Sentence:
+    def __init__(self, text: str, start: int, end: int, items: list[Item]) -> None:
+        self.start, self.end = start, end
+        self.words: list[str] = []
+        self.items: list[Item] = []
+        cursor = start
+        for item in sorted(items, key=lambda item: item.start):
+            if item.start < cursor:
+                continue
+            self.words += _words(text[cursor : item.start])
+            item.position = len(self.words)
+            self.words.append(item.letter)
+            self.items.append(item)
+            cursor = max(item.end, item.outer_end) if isinstance(item, Name) else item.end
+        self.words += _words(text[cursor:end])
+        self.names = [item for item in self.items if isinstance(item, Name)]
+        self.samples = [item for item in self.items if isinstance(item, Sample)]
+        self.numbers = [item for item in self.items if isinstance(item, Number)]
+        self.brackets: list[int] = []
+        """For each word, the position of the bracket that it stands in, or -1."""
+        self.comparisons: list[int] = []
+        """For each word, the position of the "than" or "compared with" that governs it, or -1."""
+        self._scan()
+
+    def _scan(self) -> None:
+        outer: list[tuple[int, int]] = []
+        bracket = comparison = -1
+        for position, word in enumerate(self.words):
+            if word in "([":
+                outer.append((bracket, comparison))
+                bracket = position
+            elif word in ")]":
+                bracket, comparison = outer.pop() if outer else (-1, comparison)
+            elif word in _FIRST_WORDS:
+                if comparison < 0 and _OPENS_COMPARISON.match(self.stretch(position, position + 4) + " "):
+                    comparison = -1 if self._is_bound(position) else position
+            elif comparison > bracket and word in _CLOSES_COMPARISON and not self._list_goes_on(position):
+                comparison = -1
+            self.brackets.append(bracket)
+            self.comparisons.append(comparison)
+
+    def _is_bound(self, position: int) -> bool:
+        """ "Higher than 300 °C" sets a bound, where "higher than 300 °C for PS" names another sample."""
+        return bool(_BOUND.match(self.stretch(position, position + 12)))
+
+    def _list_goes_on(self, position: int) -> bool:
+        return bool(_LIST_GOES_ON.match(self.stretch(position, position + 4)))
+
+    def stretch(self, first: int, last: int) -> str:
+        return " ".join(self.words[max(first, 0) : last])
+
+    def before(self, item: Item, count: int) -> str:
+        return self.stretch(item.position - count, item.position)
+
+    def after(self, item: Item, count: int) -> str:
+        return self.stretch(item.position + 1, item.position + 1 + count)
+
+    def between(self, left: Item, right: Item) -> str:
+        return self.stretch(left.position + 1, right.position)
+
+    def outside_brackets(self, left: Item, right: Item) -> str:
+        """The words between two items, without the asides that open and close there."""
+        words = self.between(left, right)
+        return _ASIDE.sub("", words).strip() if ")" in words or "]" in words else words
+
+    def is_aside(self, item: Item, viewer: Item) -> bool:
+        """Whether the item stands in brackets that the viewer is not in."""
+        bracket, around = self.brackets[item.position], self.brackets[viewer.position]
+        while around > bracket:
+            around = self.brackets[around - 1] if around else -1
+        return bracket != around
+
+
+_BOUND = re.compile(r"(?:than|close to|surpass\w*) (?:about |~ )?V(?!(?: \w+){0,4} (?:for|of|in) (?:\w+ ){0,3}M)")
+_LIST_GOES_ON = re.compile(r", (?:and )?(?:V|M (?:[,(]|and))")
+_ASIDE = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
+
+
+@lru_cache(maxsize=4096)
+def _words(gap: str) -> list[str]:
+    return _TOKEN.findall(gap.lower())
