@@ -1,16 +1,23 @@
-"""Matching brackets, which chemical names nest deeply and often mix up."""
+"""Matching brackets, whatever their kinds: chemical names nest them deeply and often mix them up."""
 
 import re
 
-_BRACKET = re.compile(r"[(\[{]|([)\]}])")
+LONGEST_BRACKET = 300
+
+_BRACKET = re.compile(r"([(\[{])|[)\]}]")
+_OPENING, _CLOSING = re.compile(r"[(\[{]"), re.compile(r"[)\]}]")
 
 
-def bracket_pairs(text: str) -> dict[int, int]:
-    """The position of each opening bracket that is closed, and of its closing one, whatever their kinds."""
-    pairs, still_open = {}, []
-    for bracket in _BRACKET.finditer(text):
-        if not bracket[1]:
-            still_open.append(bracket.start())
-        elif still_open:
-            pairs[still_open.pop()] = bracket.start()
-    return pairs
+def after_bracket(text: str, opening: int) -> int:
+    """The position just past the bracket that closes the one at `opening`; 0 if none does nearby."""
+    depth = 0
+    for bracket in _BRACKET.finditer(text, opening, opening + LONGEST_BRACKET):
+        depth += 1 if bracket[1] else -1
+        if depth <= 0:
+            return bracket.end() if depth == 0 else 0
+    return 0
+
+
+def unclosed(text: str) -> int:
+    """How many more brackets open than close."""
+    return len(_OPENING.findall(text)) - len(_CLOSING.findall(text))

@@ -1,6 +1,7 @@
 """Scores abbreviation pairs on the Ab3P corpus: python benchmarks/abbreviations.py DATA [--misses]"""
 
 import argparse
+import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,10 +11,10 @@ from annotation.abbreviations import find_abbreviations
 
 def read_corpus(path: Path) -> Iterator[tuple[list[str], Counter[tuple[str, str]]]]:
     """Each record's lines of text, and its pairs. Pairs that the labellers commented out do not count."""
-    for record in path.read_text("latin-1").strip().split("\n\n"):
+    for record in re.split(r"\n\n(?=\d+\n)", path.read_text("latin-1").strip()):
         lines = [line for line in record.strip("\n").split("\n")[1:] if not line.startswith("//")]
         pairs = [line.strip().lower().split("|") for line in lines if line.startswith(" ") and "|" in line]
-        yield [line for line in lines if "|" not in line], Counter((pair[0], pair[1]) for pair in pairs)
+        yield [line for line in lines if "|" not in line], Counter((pair[0].strip(), pair[1].strip()) for pair in pairs)
 
 
 def main() -> None:

@@ -45,7 +45,7 @@ def main() -> None:
     print(f"labelled polymer mentions in train with a standard name: {100 * sum(named) / len(named):.1f}%")
 
     lines = gzip.decompress((data / "unlabelled" / "arxiv-cond-mat.jsonl.gz").read_bytes()).splitlines()
-    texts = [text for line in lines if "poly" not in (text := json.loads(line)["text"]).lower()][:OFF_TOPIC_SAMPLE]
+    texts = [text for line in lines if "poly" not in (text := json.loads(line)["abstract"]).lower()][:OFF_TOPIC_SAMPLE]
     started = time.process_time()
     tagged = tagger.tag([Document("", text) for text in texts])
     rate = len(texts) / (time.process_time() - started)

@@ -13,7 +13,7 @@ from guidelines.polymers import load_polymers
 from guidelines.properties import Property, load_properties
 
 DICTIONARIES_FOLDER = "dictionaries"
-ADDED_FOLDER = "added"
+ADDED_DICTIONARIES_FOLDER = f"{DICTIONARIES_FOLDER}/added"
 ANY_WORDS = "* "
 
 
@@ -32,9 +32,9 @@ class Term:
 
 def load_terms(guidelines: Guidelines) -> list[Term]:
     """Weakest first: where two are spelled alike, the later one stands."""
-    folder, ontology = guidelines.folder / DICTIONARIES_FOLDER, guidelines.ontology
-    paths = [*sorted(folder.glob("*.csv")), *sorted(folder.glob(f"{ADDED_FOLDER}/*.csv"))]
-    listed = [term for path in paths for term in read_terms(path, ontology)]
+    folders = (guidelines.folder / DICTIONARIES_FOLDER, guidelines.folder / ADDED_DICTIONARIES_FOLDER)
+    paths = [path for folder in folders for path in sorted(folder.glob("*.csv"))]
+    listed = [term for path in paths for term in read_terms(path, guidelines.ontology)]
     return [*_polymer_terms(guidelines), *_property_terms(guidelines), *listed]
 
 

@@ -1,7 +1,9 @@
 """The polymer table: standard names, synonyms, classes and repeat units."""
 
+import csv
+import io
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from guidelines.cells import yes_or_no
@@ -40,19 +42,30 @@ class PolymerTable:
         self.usual: dict[str, tuple[str, ...]] = {}
         """The standard names that a key stands for: more than one where it is ambiguous."""
         self.rare: dict[str, tuple[str, ...]] = {}
+        self._standard_names: dict[str, str] = {}
         for table in tables:
             self._lay(table)
 
     def _lay(self, table: Iterable[Polymer]) -> None:
         meanings: dict[str, dict[str, None]] = {}
         for polymer in table:
+            if earlier := self.polymers.get(self._standard_names.get(name_key(polymer.name), "")):
+                polymer = _merged(earlier, polymer)
+            self._standard_names[name_key(polymer.name)] = polymer.name
             self.polymers[polymer.name] = polymer
             for spelling in (polymer.name, *polymer.synonyms):
                 key = self.spellings[spelling] = name_key(spelling)
                 meanings.setdefault(key, {})[polymer.name] = None
             for key in map(name_key, polymer.rare_synonyms):
-                self.rare[key] = (*self.rare.get(key, ()), polymer.name)
+                self.rare[key] = tuple(dict.fromkeys((*self.rare.get(key, ()), polymer.name)))
         self.usual |= {key: tuple(names) for key, names in meanings.items()}
+
+    def synonyms(self, polymer: Polymer) -> list[str]:
+        """Every spelling that stands for this polymer and no other, its standard name included."""
+        return [spelling for spelling, key in self.spellings.items() if self.usual[key] == (polymer.name,)]
+
+    def knows(self, name: str) -> bool:
+        return (key := name_key(name)) in self.usual or key in self.rare
 
     def find(self, name: str) -> Polymer | None:
         """The polymer that a name or synonym stands for, unless it is unknown or ambiguous."""
@@ -60,10 +73,25 @@ class PolymerTable:
         return self.polymers[names[0]] if len(names) == 1 else None
 
 
+def _merged(earlier: Polymer, later: Polymer) -> Polymer:
+    """A second row for one standard name adds synonyms and fills or changes cells; its empty cells change nothing."""
+    return replace(
+        later,
+        name=earlier.name,
+        polymer_class=later.polymer_class or earlier.polymer_class,
+        smiles=later.smiles or earlier.smiles,
+        family=later.family or earlier.family,
+        endings=earlier.endings + later.endings,
+    )
+
+
+def polymer_files(guidelines: Guidelines) -> list[Path]:
+    """The folder's table, if it has one, and then those that the team added."""
+    return [*guidelines.folder.glob(POLYMERS_FILE), *sorted(guidelines.folder.glob(f"{ADDED_POLYMERS_FOLDER}/*.csv"))]
+
+
 def load_polymers(guidelines: Guidelines) -> PolymerTable:
-    """The folder's table with the team's own on top; empty where there is none."""
-    paths = [*guidelines.folder.glob(POLYMERS_FILE), *sorted(guidelines.folder.glob(f"{ADDED_POLYMERS_FOLDER}/*.csv"))]
-    return PolymerTable(map(read_polymers, paths))
+    return PolymerTable(map(read_polymers, polymer_files(guidelines)))
 
 
 def read_polymers(path: Path) -> Iterator[Polymer]:
@@ -72,14 +100,24 @@ def read_polymers(path: Path) -> Iterator[Polymer]:
             raise UserError(f"{path}, line {line}: the polymer has no name. Fill it in or delete the row.")
         synonyms = _split(row.get("synonyms", ""))
         yield Polymer(
-            name=row["name"].strip(),
-            polymer_class=row.get("class", "").strip() or None,
-            smiles=row.get("smiles", "").strip() or None,
+            name=row["name"],
+            polymer_class=row.get("class") or None,
+            smiles=row.get("smiles") or None,
             synonyms=tuple(synonym for synonym in synonyms if not synonym.endswith(RARE_MARK)),
             rare_synonyms=tuple(synonym[:-1] for synonym in synonyms if synonym.endswith(RARE_MARK)),
             family=yes_or_no(row.get("family", ""), False, f"{path}, line {line}"),
             endings=_split(row.get("endings", "")),
         )
+
+
+def polymers_as_csv(polymers: Iterable[Polymer]) -> str:
+    table = io.StringIO()
+    writer = csv.writer(table, lineterminator="\n")
+    writer.writerow(["name", "class", "smiles", "synonyms", "family"])
+    for one in polymers:
+        synonyms = SEPARATOR.join([*one.synonyms, *(synonym + RARE_MARK for synonym in one.rare_synonyms)])
+        writer.writerow([one.name, one.polymer_class, one.smiles, synonyms, "yes" * one.family])
+    return table.getvalue()
 
 
 def _split(cell: str) -> tuple[str, ...]:

@@ -2,6 +2,9 @@
 
 import re
 
+LONGEST_DOUBTFUL_ABBREVIATION = 3
+"""Abbreviations this short have another meaning in every field."""
+
 _GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "ɛ": "epsilon", "ϵ": "epsilon"}
 _GREEK |= {"ι": "iota", "κ": "kappa", "λ": "lambda", "ω": "omega"}
 _SPELLED_OUT = str.maketrans(_GREEK)

@@ -1,40 +1,50 @@
 """Carrying a name's label over to the abbreviation that the abstract defines for it."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterator, Sequence
 
-from annotation.abbreviations import find_abbreviations
-from annotation.preannotation.matching import Hit, longest
+from annotation.abbreviations import Abbreviation, find_abbreviations
+from annotation.preannotation.matching import Hit, longest, stands_apart
 from guidelines.dictionaries import Term
 
 MOST_DEFINITIONS = 100
 """Each is looked for in the whole text, so their number is capped to keep the time linear."""
 
 _SAME_THING = re.compile(
-    r"s?(?:[ -](?:nano|micro)?(?:particle|sheet|fiber|fibre|tube|rod|wire|platelet|sphere|crystal|film|membrane|"
-    r"(?:co|ter)?polymer|resin|rubber|elastomer|ionomer|matrix|powder|monomer|unit|value)s?)?"
+    r"s?(?:[ -](?:(?:block|random|graft|triblock|diblock|composite) )?(?:nano|micro)?(?:particle|sheet|fiber|fibre|"
+    r"tube|rod|wire|platelet|sphere|crystal|film|membrane|(?:co|ter)?polymer|resin|rubber|elastomer|ionomer|matrix|"
+    r"powder|monomer|unit|value|hydrogel|blend|\d+)s?)?"
 )
 
 
-def apply_definitions(text: str, hits: Sequence[Hit]) -> list[Hit]:
+def apply_definitions(text: str, hits: Sequence[Hit], polymer_labels: Collection[str | None]) -> list[Hit]:
     """A defined abbreviation has its long form's label throughout; if that has none, it hides the dictionary's."""
     starts = [hit.start for hit in hits]
     meanings: dict[str, Term] = {}
     for pair in find_abbreviations(text)[:MOST_DEFINITIONS] if hits else ():
-        last = hits[position] if (position := bisect_left(starts, pair.long_end) - 1) >= 0 else None
-        if last and last.start <= pair.short_start < last.end and pair.short_start > pair.long_start:
-            continue
-        short = pair.short.removesuffix("s") if pair.short[-2:-1].isupper() else pair.short
-        if last and last.end > pair.long_start and _SAME_THING.fullmatch(text[last.end : pair.long_end]):
-            meanings.setdefault(short, last.term)
-        else:
-            meanings.setdefault(short, Term(short, None))
-    defined = []
-    for short, term in meanings.items():
-        start = -1
-        while len(short) > 1 and (start := text.find(short, start + 1)) >= 0:
-            end = start + len(short) + text.startswith("s", start + len(short))
-            if not text[start - 1 : start].isalnum() and not text[end : end + 1].isalnum():
-                defined.append(Hit(start, end, term, abbreviated=True))
-    return longest([*defined, *hits])
+        within = hits[max(bisect_right(starts, pair.long_start) - 1, 0) : bisect_left(starts, pair.long_end)]
+        within = [hit for hit in within if hit.end > pair.long_start]
+        if len(pair.short) > 1 and not any(hit.start <= pair.short_start < hit.end for hit in within):
+            short = pair.short.removesuffix("s") if pair.short[-2].isupper() else pair.short
+            meanings.setdefault(short, _meaning(text, pair, within, polymer_labels) or Term(short, None))
+    defined = [hit for short, term in meanings.items() for hit in _occurrences(text, short, term)]
+    switched_off = [hit for hit in hits if not hit.term.used]
+    return longest([*switched_off, *defined, *hits])
+
+
+def _meaning(
+    text: str, pair: Abbreviation, within: Sequence[Hit], polymer_labels: Collection[str | None]
+) -> Term | None:
+    if within and _SAME_THING.fullmatch(text[within[-1].end : pair.long_end]):
+        return within[-1].term
+    # "poly(ethylene glycol) diglycidyl ether" is still a polymer, but "collagen binding domain" is not.
+    return next((hit.term for hit in within if hit.term.label in polymer_labels and text[hit.end - 1] == ")"), None)
+
+
+def _occurrences(text: str, short: str, term: Term) -> Iterator[Hit]:
+    start = -1
+    while (start := text.find(short, start + 1)) >= 0:
+        end = start + len(short) + text.startswith("s", start + len(short))
+        if stands_apart(text, start, end):
+            yield Hit(start, end, term, abbreviated=True)

@@ -4,26 +4,33 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from typing import TypeVar
 
 import ahocorasick
 
+from annotation.brackets import unclosed
+from annotation.documents import Span
 from guidelines.dictionaries import Term
 from guidelines.spelling import is_abbreviation
 
 # The marks that count as parts are those that keep names apart, so "graphene, oxide" is not "graphene oxide".
-_PART = re.compile(r"([^\W\d_]+|\d+|[/:']|[,;.](?=\s)|(?<=\s)\()")
+_PART = re.compile(r"([^\W\d_]+|\d+|[/:']|[,;.](?=\s(?!N'*-|\d'+-))|\((?<=\s\())")
+_CLOSING = re.compile(r"[)\]]|[^\s{}]{0,8}(?: \w{1,8})?\}")
 _PLAIN = str.maketrans("₀₁₂₃₄₅₆₇₈₉′’‘ʹɛϵµİ", "0123456789''''εεμI")
 _SUBSCRIPT = re.compile(r"[_^]\{([^{}]*)\}")
 _IRREGULAR_PLURALS = {"modulus": "moduli", "index": "indices", "maximum": "maxima", "mass": "masses", "flux": "fluxes"}
-_HEAD_NOUN = re.compile(r"[a-z]{3,}(?= (?:of|at) |$)")
+_HEAD_NOUN = re.compile(r"[a-z]{3,}(?= (?:of|at) |\Z)")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Hit:
     start: int
     end: int
     term: Term
     abbreviated: bool = False
+
+
+Found = TypeVar("Found", Hit, Span)
 
 
 class TermMatcher:
@@ -60,13 +67,19 @@ class TermMatcher:
             exact = by_case.get("".join(parts[last - length : last]))
             term = exact or by_case.get(None)
             start, end = offsets[2 * (last - length)], offsets[2 * last - 1]
-            if term and not text[start - 1 : start].isalnum() and not text[end : end + 1].isalnum():
+            if term and stands_apart(text, start, end):
                 yield Hit(*_with_brackets(text, start, end), term, exact is not None)
 
 
-def longest(hits: Iterable[Hit]) -> list[Hit]:
+def stands_apart(text: str, start: int, end: int) -> bool:
+    """Neither part of a longer word nor a subscript, as PS is in M_{PS}."""
+    before = text[start - 1 : start]
+    return not before.isalnum() and before not in ("{", "_") and not text[end : end + 1].isalnum()
+
+
+def longest(hits: Iterable[Found]) -> list[Found]:
     """Of hits that overlap, the leftmost and then the longest; of equal ones, the first given."""
-    kept: list[Hit] = []
+    kept: list[Found] = []
     for hit in sorted(hits, key=lambda hit: (hit.start, -hit.end)):
         if not kept or hit.start >= kept[-1].end:
             kept.append(hit)
@@ -75,25 +88,24 @@ def longest(hits: Iterable[Hit]) -> list[Hit]:
 
 def _spellings(term: str) -> list[str]:
     """The term and its plural, with subscripts both set apart and run in."""
-    plural = _HEAD_NOUN.sub(lambda noun: _plural(noun[0]), term, count=1)
-    if plural == term and (term.endswith((")", "}")) or (len(term) > 1 and term[-1].isupper())):
-        plural += "s"
-    return list(dict.fromkeys(form for one in (term, plural) for form in (one, _SUBSCRIPT.sub(r"\1", one))))
+    many = _HEAD_NOUN.sub(lambda noun: plural(noun[0]), term, count=1)
+    if many == term and (term.endswith((")", "}")) or (len(term) > 1 and term[-1].isupper())):
+        many += "s"
+    return list(dict.fromkeys(form for one in (term, many) for form in (one, _SUBSCRIPT.sub(r"\1", one))))
 
 
-def _plural(noun: str) -> str:
-    if noun.endswith("y") and noun[-2] not in "aeou":
+def plural(noun: str) -> str:
+    if noun.endswith("y") and noun[-2:-1] not in "aeou":
         return noun[:-1] + "ies"
     return _IRREGULAR_PLURALS.get(noun, noun + ("es" if noun.endswith(("s", "ch")) else "s"))
 
 
 def _with_brackets(text: str, start: int, end: int) -> tuple[int, int]:
     """A match runs from letter to letter, which leaves out the bracket that ends "poly(vinyl alcohol)"."""
-    found = text[start:end]
-    if not found.isalnum():
-        unclosed = sum(map(found.count, "([{")) - sum(map(found.count, ")]}"))
-        while unclosed > 0 and text[end : end + 1] in (")", "]", "}"):
-            end, unclosed = end + 1, unclosed - 1
-        if unclosed < 0 and text[start - 1 : start] in ("(", "["):
+    if not text[start:end].isalnum():
+        surplus = unclosed(text[start:end])
+        while surplus > 0 and (closing := _CLOSING.match(text, end)):
+            end, surplus = closing.end(), surplus - 1
+        if surplus < 0 and text.endswith(("(", "["), 0, start):
             start -= 1
     return start, end

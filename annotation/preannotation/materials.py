@@ -2,76 +2,79 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from annotation.preannotation.chemical_names import ChemicalNames
+from annotation.preannotation import chemical_names
+from annotation.preannotation.definitions import apply_definitions
 from annotation.preannotation.matching import Hit, longest
 from guidelines.dictionaries import Term
 from guidelines.ontology import Ontology, Role
+from guidelines.spelling import LONGEST_DOUBTFUL_ABBREVIATION
 
-_ABOUT_POLYMERS = re.compile(r"olymer|lastomer|acromolec|ydrogel|hermoplastic|hermoset|[Rr]ubber|\b[Rr]esin")
-_NEAR_POLYMERS = re.compile(
+_POLYMER_WORDS = ("olymer", "lastomer", "acromolec", "ydrogel", "hermoplastic", "hermoset", "ubber", " resin")
+_POLYMER_TOPICS = re.compile(
     r"lend|omposite|embrane|caffold|lectrolyte|lectrosp|lass transition|ensile|olecular weight|elting|ib(?:er|re)|"
     r"odulus|[TM]_\{[gmnw]\}"
 )
-_PLURAL = re.compile(r"[^su]s$")
+_PLURAL = re.compile(r"[^su]s")
 
 
 class MaterialFinder:
     def __init__(self, ontology: Ontology) -> None:
-        self._roles = ontology.roles
-        polymer, monomer = ontology.label_for(Role.POLYMER), ontology.label_for(Role.MONOMER)
-        self._polymer = polymer and Term("", polymer)
-        self._family = Term("", ontology.label_for(Role.CLASS) or polymer)
-        self._monomer = monomer and Term("", monomer)
+        self._roles: dict[str | None, Role] = dict([*ontology.roles.items(), (None, Role.OTHER)])
+        self._polymer_labels = {label for label, role in self._roles.items() if role in (Role.POLYMER, Role.CLASS)}
+        self._polymer = Term("", ontology.label_for(Role.POLYMER))
+        self._family = Term("", ontology.label_for(Role.CLASS) or self._polymer.label)
+        self._monomer = Term("", ontology.label_for(Role.MONOMER))
 
-    def find(self, text: str, hits: Sequence[Hit]) -> list[Hit]:
+    def find(self, text: str, listed: Sequence[Hit]) -> list[Hit]:
         """The dictionary's hits, with the names that patterns add and without those that the subject rules out."""
-        if not self._polymer:
-            return longest(hits)
-        names = ChemicalNames(text)
+        if not self._polymer.label:
+            return apply_definitions(text, longest(listed), self._polymer_labels)
         shaped = [
-            Hit(start, end, self._family if _PLURAL.match(text, end - 2, end) else self._polymer)
-            for start, end in names.polymers()
+            Hit(start, end, self._family if _PLURAL.fullmatch(text, end - 2, end) else self._polymer)
+            for start, end in chemical_names.polymer_names(text)
         ]
-        found = longest([*hits, *shaped])
-        if _ABOUT_POLYMERS.search(text) or any(self._is_polymer(hit) and not _is_short(hit) for hit in found):
-            found = longest([*found, *self._guesses(names)])
+        hits = longest([*listed, *shaped])
+        polymers = [hit for hit in hits if self._is_polymer(hit)]
+        if any(word in text for word in _POLYMER_WORDS) or not all(hit.abbreviated for hit in polymers):
+            hits = longest([*hits, *self._guesses(text)])
         else:
             # In physics PC is a photonic crystal and PET a scanner, and ethylene is no monomer without a polymer.
-            near = any(hit.abbreviated and self._is_polymer(hit) for hit in found) and _NEAR_POLYMERS.search(text)
-            found = [hit for hit in found if self._stands_alone(hit, bool(near))]
-        return found
+            related = bool(polymers) and (not all(map(_is_short, polymers)) or bool(_POLYMER_TOPICS.search(text)))
+            hits = [hit for hit in hits if self._stands_alone(hit, related)]
+        return longest(self._widened(text, apply_definitions(text, hits, self._polymer_labels)))
 
-    def widen(self, text: str, hits: Sequence[Hit]) -> list[Hit]:
-        if not any(map(self._is_polymer, hits)):
-            return list(hits)
-        names, widened = ChemicalNames(text), []
-        for hit in hits:
-            if self._is_polymer(hit):
-                start, end = names.whole_polymer(hit.start, hit.end, hit.abbreviated)
-                hit = replace(hit, start=start, end=end)
-            widened.append(hit)
-        return longest(widened)
+    def _guesses(self, text: str) -> Iterator[Hit]:
+        yield from (Hit(*code, self._polymer, abbreviated=True) for code in chemical_names.polymer_codes(text))
+        if self._monomer.label:
+            yield from (Hit(*name, self._monomer) for name in chemical_names.compound_names(text))
 
-    def _guesses(self, names: ChemicalNames) -> Iterator[Hit]:
-        if self._polymer:
-            yield from (Hit(start, end, self._polymer, abbreviated=True) for start, end in names.codes())
-        if self._monomer:
-            yield from (Hit(start, end, self._monomer) for start, end in names.compounds())
+    def _widened(self, text: str, hits: Sequence[Hit]) -> Iterator[Hit]:
+        for position, hit in enumerate(hits):
+            if not self._is_polymer(hit):
+                yield hit
+                continue
+            start, end = chemical_names.with_blocks_and_modifier(text, hit.start, hit.end)
+            if hit.abbreviated:
+                # PVA-GO names two materials, but 6FDA-PI and PP-MAH one each.
+                neighbours = [*hits[max(position - 1, 0) : position], *hits[position + 1 : position + 2]]
+                others = [other for other in neighbours if self._roles[other.term.label] is Role.MATERIAL]
+                earliest = max((other.end + 1 for other in others if other.end <= start), default=0)
+                latest = min((other.start for other in others if other.start >= end), default=len(text))
+                start, end = chemical_names.whole_code(text, start, end, earliest, latest)
+            elif hit.term.text.istitle():
+                end = chemical_names.with_grade(text, end)
+            yield Hit(start, end, hit.term, hit.abbreviated)
 
     def _is_polymer(self, hit: Hit) -> bool:
-        return hit.term.used and self._roles.get(hit.term.label or "") in (Role.POLYMER, Role.CLASS)
+        return hit.term.used and hit.term.label in self._polymer_labels
 
-    def _stands_alone(self, hit: Hit, near_polymers: bool) -> bool:
-        role = self._roles.get(hit.term.label or "")
-        if role is Role.MONOMER:
-            return False
+    def _stands_alone(self, hit: Hit, related: bool) -> bool:
+        role = self._roles[hit.term.label]
         if role in (Role.POLYMER, Role.CLASS, Role.MATERIAL) and _is_short(hit):
-            return near_polymers and len(hit.term.text) > 2
-        return True
+            return related and len(hit.term.text) > 2
+        return role is not Role.MONOMER
 
 
 def _is_short(hit: Hit) -> bool:
-    """Abbreviations of up to three capitals have a meaning in every field."""
-    return hit.abbreviated and 0 < len(hit.term.text) <= 3 and hit.term.text.isalpha()
+    return hit.abbreviated and len(hit.term.text) <= LONGEST_DOUBTFUL_ABBREVIATION

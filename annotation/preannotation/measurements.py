@@ -3,144 +3,140 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from itertools import groupby
 
 from annotation.preannotation.matching import Hit
+from annotation.preannotation.property_names import OpenNames, is_stated
+from annotation.preannotation.unit_kinds import BARE, DERIVED, PERCENT, PRESSURE, SETTING, may_measure, unit_kind
 from annotation.quantities import Quantity, find_quantities
-from annotation.quantities.units import readings
 from annotation.sentences import sentences
 
+Stretch = tuple[int, int]
 NAMES_IN_REACH = 8
-BARE, PERCENT, TEMPERATURE, OTHER = "bare", "percent", "temperature", "other"
+CUE_REACH = 48
+MATERIAL_REACH = 80
 
-_KINDS = re.compile(
-    r"(?P<temperature>deg[CF]|m?K)|(?P<percent>percent)|(?P<angle>degree)|(?P<length>[kcmunp]?m|angstrom)|"
-    r"(?P<pressure>[GMkh]?Pa|[Mkm]?bar|[kM]?psi|atm|m?torr)|(?P<voltage>[kmu]?V)|(?P<energy>[Mkm]?eV)|"
-    r"(?P<setting>[munpf]?s|min|h|day|week|month|year|cycle|[TGMkm]?Hz|[kmu]?g|[mu]?L|[mun]?M|m?mol|rpm|k?Gy|m?T|"
-    r"[km]?W|ppm|eq)"
-)
+_HEDGE = r"(?:(?:about|around|nearly|almost|approximately|up to|over|more than|as much as|only|just|ca\.) |[~∼≈] ?)?"
 _CONDITION = re.compile(
-    r"\b(?:(?P<at>at)|under|after|for|within|during|when|upon|in|using|containing)"
-    r" (?:(?:an?|the|only|about|around|ca\.|just|low|high|(?:\w+ ){1,2}of) |[~∼≈] ?){0,3}$"
+    rf" (?:(?P<at>at)|under|after|for|within|during|upon|in|using|containing) "
+    rf"(?:(?:an?|the) (?:\w+ ){{1,3}}of )?{_HEDGE}\Z"
 )
-_CHANGE_BEFORE = re.compile(
-    r"\b(?:by|(?:increase|decrease|improvement|reduction|enhancement|drop|rise|gain|loss)s? of)"
-    r" (?:(?:about|around|nearly|almost|approximately|up to|over|more than|as much as|ca\.) |[~∼≈] ?)?$"
-)
+_CHANGE = re.compile(rf" (?:by|(?:(?:in|de)crease|improvement|reduction|enhancement|rise|gain)s? of) {_HEDGE}\Z")
 _NO_VALUE_AFTER = re.compile(
     r"[ -]?(?:times|fold|orders?|higher|lower|greater|larger|smaller|more|less|better|increase|decrease|improvement|"
-    r"enhancement|reduction|RH\b|(?:relative )?humidity|(?:of )?(?:weight|mass) loss|cycles)"
+    r"enhancement|reduction|RH\b|(?:relative )?humidity|(?:of )?(?:weight |mass )?loss|cycles)"
 )
-_STATED = re.compile(
-    r"s?(?: ?\([^()]{1,30}\))?[ ,]*(?:(?:values?|of|is|was|are|were|up|to|as|high|low|about|around|approximately|ca\.|"
-    r"only|from|in|the|range[sd]?|ranging|between|reach(?:e[sd]|ing)?|be|been|found|can|could|over|above|below|than|"
-    r"less|more|(?:in|de)creased|equal|close|near(?:ly)?|exceeding|at|[=:(<>~∼≈≤≥]) ?){0,8}"
+_BEFORE_AND_AFTER = re.compile(
+    r"(?:creas|improv|enhanc|reduc|rais|lower|drop|ris|rose|fell|shift|chang|boost)[^.;]{0,90} from \S{0,2}\Z"
 )
+_SIGN = re.compile(r"[~∼≈<>≤≥] ?\Z")
+_INTRODUCES_NUMBER = re.compile(
+    r"(?: (?:is|was|are|were|be|to|from|as|of|reached|reaches|about|between|than) |[=(~] ?)\Z"
+)
+_COUNTED_THING = re.compile(r" ?(?!(?:at|and|for|in|with|when|was|were|is|to|which|respectively|by|on|under)\b)[^\W\d]")
+_RATIO = re.compile(r"(\d\d?)[/:](\d\d?)")
+_SHARE_CUE = re.compile(r"(?:containing|contents?|loadings?|addition|concentrations?)(?: of| was| is)? \Z")
+_SOLUTION = re.compile(r" (?:of )?(?:\S+ )?(?:solution|feed|water|aqueous)")
 
 
-@dataclass
 class Measurements:
-    values: list[Quantity] = field(default_factory=list)
-    amounts: list[Quantity] = field(default_factory=list)
-    names: list[Hit] = field(default_factory=list)
-    """The property names that have a value."""
+    """Reads one text. Each kind of hit comes in order and without overlaps."""
 
+    def __init__(self, text: str, names: Sequence[Hit], materials: Sequence[Hit], others: Sequence[Hit]) -> None:
+        self._text, self._names, self._materials, self._others = text, names, materials, others
+        self._name_starts = [name.start for name in names]
+        self._material_starts = [material.start for material in materials]
+        self._other_ends = [other.end for other in others]
+        self._sentence_starts = [0, *(start for start, _ in sentences(text))]
+        self._units_of_values: set[str] = set()
+        self.values: list[Stretch] = []
+        self.amounts: list[Stretch] = []
+        self.names: list[Hit] = []
+        """The property names that have a value."""
 
-def find_measurements(text: str, names: Sequence[Hit], materials: Sequence[Hit]) -> Measurements:
-    """Both kinds of hit are in order and without overlaps."""
-    found = Measurements()
-    name_starts = [name.start for name in names]
-    material_starts = [material.start for material in materials]
-    sentence_starts = [0, *(start for start, _ in sentences(text)), len(text)]
-    previous_end = 0
-    for items in _lists(find_quantities(text)):
-        start, end = items[0].start, items[-1].end
-        sentence = bisect_right(sentence_starts, start)
-        at = bisect_left(name_starts, start)
-        first = max(bisect_left(name_starts, sentence_starts[sentence - 1]), at - NAMES_IN_REACH)
-        before, after = names[first:at], names[at : at + 1]
+    def read(self, open_names: OpenNames) -> None:
+        previous_end = 0
+        for _, group in groupby(find_quantities(self._text), key=lambda quantity: quantity.list_start):
+            if items := [item for item in group if not self._inside_name(item)]:
+                self._read_list(items, previous_end, open_names)
+                previous_end = items[-1].end
+
+    def _inside_name(self, item: Quantity) -> bool:
+        return any(
+            (at := bisect_right(starts, item.start)) and hits[at - 1].end > item.start
+            for starts, hits in ((self._material_starts, self._materials), (self._name_starts, self._names))
+        )
+
+    def _read_list(self, items: Sequence[Quantity], previous_end: int, open_names: OpenNames) -> None:
+        text, start, end = self._text, items[0].start, items[-1].end
+        lead = max(start - CUE_REACH, 0)
+        if _NO_VALUE_AFTER.match(text, end) or _CHANGE.search(text, lead, start):
+            return
+        sentence_start = self._sentence_starts[bisect_right(self._sentence_starts, start) - 1]
+        at = bisect_left(self._name_starts, start)
+        before = self._names[max(bisect_left(self._name_starts, sentence_start), at - NAMES_IN_REACH) : at]
+        following = [name for name in self._names[at : at + 1] if text[end : name.start] in (" ", " of ")]
+        stated = before[-1] if before and is_stated(text, before[-1], start) else None
+        if not stated and (stated := self._open_name(open_names, start, max(sentence_start, previous_end))):
+            before = [stated]
+        condition = None if stated else _CONDITION.search(text, lead, start)
         for item in items:
-            material = bisect_right(material_starts, item.start)
-            if material and materials[material - 1].end > item.start:
+            kind = unit_kind(item.unit)
+            suited = [] if item.fault else [name for name in before if _suits(name, item)]
+            if stated not in suited and self._is_amount(item, kind, start, end):
+                self.amounts += self._stretches(item)
                 continue
-            owners = _owners(text, item, start, end, before, after, previous_end)
-            precedes_material = material < len(materials) and text[end : material_starts[material]] in (" ", " of ")
-            if item.is_amount and not (owners and _is_stated(text, owners[-1], start)):
-                found.amounts.append(item)
-            elif _kind(item.unit) == PERCENT and precedes_material and not owners:
-                found.amounts.append(item)
-            elif owners:
-                found.values.append(item)
-                found.names += owners
-        previous_end = end
-    return found
+            if item.fault:
+                continue
+            if kind != BARE and following and _suits(following[0], item):
+                suited = following
+            elif condition:
+                # "melts at 170 °C" gives a value, where "a conductivity of 1 S/cm at 80 °C" does not.
+                direct = suited and suited[-1] is before[-1] and max(previous_end, start - 60) <= suited[-1].end
+                if not (direct and condition["at"] and kind != DERIVED):
+                    continue
+            elif kind == BARE and (
+                _COUNTED_THING.match(text, end) or not (stated or _INTRODUCES_NUMBER.search(text, lead, start))
+            ):
+                continue
+            if suited or (kind in (DERIVED, PRESSURE) and item.unit in self._units_of_values):
+                self.values += self._stretches(item)
+                self.names += suited
+                self._units_of_values.add(item.unit)
+
+    def _open_name(self, open_names: OpenNames, start: int, earliest: int) -> Hit | None:
+        """A name that the dictionaries know only by its last word. It starts after any material before it."""
+        if at := bisect_left(self._material_starts, start):
+            earliest = max(earliest, self._materials[at - 1].end)
+        name = open_names.before(self._text, start, earliest)
+        if name and (at := bisect_right(self._other_ends, name.start)) < len(self._others):
+            return None if self._others[at].start < name.end else name
+        return name
+
+    def _is_amount(self, item: Quantity, kind: str, start: int, end: int) -> bool:
+        text, at = self._text, bisect_left(self._material_starts, start)
+        earlier, later = self._materials[max(at - 1, 0) : at], self._materials[at : at + 1]
+        if item.is_amount:
+            near = [hit for hit in (*earlier, *later) if max(start - hit.end, hit.start - end) < MATERIAL_REACH]
+            return bool(near) and not _SOLUTION.match(text, end)
+        if kind == PERCENT:
+            precedes = any(text[end : hit.start] in (" ", " of ") for hit in later)
+            return precedes or bool(earlier and _SHARE_CUE.search(text, max(start - CUE_REACH, 0), start))
+        ratio = _RATIO.fullmatch(text, item.start, item.end)
+        return bool(earlier and ratio and int(ratio[1]) + int(ratio[2]) == 100)
+
+    def _stretches(self, item: Quantity) -> Iterator[Stretch]:
+        """Two for a before-and-after pair, else one, with a sign such as ~ or > that stands before it."""
+        text, first, last = self._text, item.measures[0], item.measures[-1]
+        pair = "to" in text[first.end : last.start] and _BEFORE_AND_AFTER.search(
+            text, max(item.start - 110, 0), item.start
+        )
+        for start, end in ((first.start, first.end), (last.start, last.end)) if pair else ((item.start, item.end),):
+            sign = _SIGN.search(text, max(start - 2, 0), start)
+            yield sign.start() if sign else start, end
 
 
-def _lists(quantities: Sequence[Quantity]) -> Iterator[list[Quantity]]:
-    lists: dict[int, list[Quantity]] = {}
-    for quantity in quantities:
-        lists.setdefault(quantity.list_start, []).append(quantity)
-    return iter(lists.values())
-
-
-def _owners(
-    text: str, item: Quantity, start: int, end: int, before: Sequence[Hit], after: Sequence[Hit], previous_end: int
-) -> list[Hit]:
-    """The names that an item of the list from `start` to `end` may be a value of."""
-    lead = max(start - 48, 0)
-    if item.fault or _NO_VALUE_AFTER.match(text, end) or _CHANGE_BEFORE.search(text, lead, start):
-        return []
-    kind = _kind(item.unit)
-    if kind != BARE and after and text[end : after[0].start] in (" ", " of ") and _suits(after[0], item, kind):
-        return [after[0]]
-    suited = [name for name in before if _suits(name, item, kind)]
-    if not suited:
-        return []
-    nearest = suited[-1]
-    stated = _is_stated(text, nearest, start)
-    if condition := _CONDITION.search(text, lead, start):
-        # "melts at 170 °C" is a value, where "a conductivity of 1 S/cm at 80 °C" is not.
-        follows = nearest is before[-1] and previous_end <= nearest.end and start - nearest.end < 60
-        if not stated and not (condition["at"] and follows and kind != OTHER):
-            return []
-    if kind == BARE and not stated and (text[end : end + 2].strip().isalpha() and not _GOES_ON.match(text, end)):
-        return []
-    if kind == BARE and not stated and not _INTRODUCES.search(text, lead, start):
-        return []
-    return [name for name in suited if name.term.properties or _is_stated(text, name, start)]
-
-
-_GOES_ON = re.compile(r" (?:at|and|for|in|with|when|was|were|is|to|which|respectively|by|on|under|after)\b")
-_INTRODUCES = re.compile(r"(?:\b(?:is|was|are|were|be|to|from|as|of|reached|reaches|about|between|than) |[=(~] ?)$")
-
-
-def _is_stated(text: str, name: Hit, start: int) -> bool:
-    return name.end <= start < name.end + 80 and _STATED.fullmatch(text, name.end, start) is not None
-
-
-def _suits(name: Hit, item: Quantity, kind: str) -> bool:
-    if not name.term.properties:
-        return kind != "setting"
-    for row in name.term.properties:
-        expected = _kind(row.unit)
-        if kind == BARE and expected in (BARE, PERCENT) or (kind == BARE and row.unit == "g/mol"):
-            # A share may be given as a fraction of one.
-            scale = 100 if expected == PERCENT else 1
-            if all(row.low <= measure.number * scale <= row.high for measure in item.measures):
-                return True
-        elif kind == expected or (kind == "energy" and row.unit == "kJ/mol"):
-            return True
-    return False
-
-
-@lru_cache(maxsize=4096)
-def _kind(unit: str) -> str:
-    """Coarse enough to need no unit registry. Extraction checks the dimension itself."""
-    if not unit:
-        return BARE
-    reading = next(iter(readings(unit)), ((unit, 1),))
-    if len(reading) > 1 or reading[0][1] != 1:
-        return OTHER
-    kind = _KINDS.fullmatch(reading[0][0].replace("wt%", "percent"))
-    return (kind and kind.lastgroup) or OTHER
+def _suits(name: Hit, item: Quantity) -> bool:
+    if name.term.properties:
+        return any(may_measure(item, row) for row in name.term.properties)
+    return unit_kind(item.unit) != SETTING and 0 <= item.start - name.end < MATERIAL_REACH

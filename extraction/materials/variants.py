@@ -8,18 +8,18 @@ from rapidfuzz.distance import OSA, Prefix
 
 SHORTEST_MISSPELT_KEY = 10
 
-# Each is one letter longer than another stem: ethyl, arylate, acyl, cetyl, benzyl, and lactide without its D or L.
-_MEANINGFUL_LETTER = re.compile(r"(?=(m)eth|(?<=a)(c)r|(?<=ac)(r)yl|(a)cet|(o)yl|([dl])[dl]?lact)")
-_LOCANT = re.compile(r"\d+|(?<![^\W\d_])[^\W\d_]{1,2}(?![^\W\d_])(?<!\)s)")
+# Without the letter each is another stem: ethyl, arylate, acyl, cetyl, benzyl, lactide, silicon.
+_MEANINGFUL_LETTER = re.compile(r"meth|(?<=a)cr|(?<=ac)ryl|acet|oyl|[dl]{1,2}lact|(?<=silicon)e")
+_MARK = re.compile(r"\d+|(?<![^\W\d_])(?:[^\W\d_]{1,3}(?![^\W\d_])(?<!\)s)|[^\W\d_]+[A-Z][^\W\d_]*)")
 
 
-def locants(name: str) -> str:
-    """The numbers and lone letters of a name, as in 4-, L- and N,N-: each of them makes another compound."""
-    return "".join(_LOCANT.findall(name.casefold()))
+def marks(name: str) -> str:
+    """A name's numbers, locants and abbreviations, as in 4-, L- and -HEMA: any change to them is another compound."""
+    return "".join(_MARK.findall(name)).casefold()
 
 
 def misspellings(key: str, keys: Sequence[str]) -> list[str]:
-    """The keys that differ from this one by a slip of the pen. Callers check that the locants agree."""
+    """The keys that differ from this one by a slip of the pen. Callers check that the marks agree."""
     if len(key) < SHORTEST_MISSPELT_KEY or not key.islower():
         return []
     near = process.extract(key, keys, scorer=OSA.distance, score_cutoff=1, limit=None)
