@@ -111,11 +111,9 @@ class Client:
     def tasks(self, project: Project) -> list[Task]:
         found: dict[int, Task] = {}
         with self._explained():
-            for task in self._sdk.tasks.list(
-                project=project.id, page_size=TASKS_PER_REQUEST, include="id,created_at,data,annotations"
-            ):
+            for task in self._sdk.tasks.list(project=project.id, page_size=TASKS_PER_REQUEST, fields="all"):
                 raw = task.model_dump(mode="json", warnings=False)
-                found[raw["id"]] = Task(raw["id"], raw["created_at"], raw["data"], raw["annotations"] or [])
+                found[raw["id"]] = Task(raw["id"], raw["created_at"], raw["data"], list(raw["annotations"]))
         return [found[id] for id in sorted(found)]
 
     def add_tasks(self, project: Project, tasks: Sequence[NewTask]) -> None:

@@ -8,7 +8,17 @@ from annotation.labelstudio.results import LABELS_NAME, NOTE_NAME, TEXT_NAME, UN
 from guidelines.ontology import Ontology
 
 HOTKEYS = "1234567890qwertyiopasdfghjklzxcvbnm"
-UNSURE_HOTKEY = "u"
+# Label Studio has plain "u" for unselecting a span.
+UNSURE_HOTKEY = "shift+u"
+# The pop-up is shown without margins or bullets, and spans without their labels' names.
+STYLE = """
+.abstract .lsf-htx-richtext { font-size: 17px; line-height: 2; }
+.abstract .htx-no-label::after { display: inline; }
+.guidelines h1, .guidelines h2, .guidelines h3 { font-size: 1.2rem; font-weight: 600; margin: 1.2rem 0 0.4rem; }
+.guidelines p, .guidelines table, .guidelines blockquote { margin: 0.5rem 0; }
+.guidelines ul, .guidelines ol { list-style: revert; margin: 0.5rem 0; padding-left: 1.5rem; }
+.guidelines th, .guidelines td { border: 1px solid #8884; padding: 0.2rem 0.5rem; text-align: left; }
+"""
 
 
 def label_config(ontology: Ontology, previous: str | None = None) -> str:
@@ -19,7 +29,7 @@ def label_config(ontology: Ontology, previous: str | None = None) -> str:
         for name in (label.get("value", "") for label in fromstring(previous or "<View/>").iter("Label"))
         if (current := ontology.resolve(name)) and current != name
     }
-    style = ".abstract .lsf-htx-richtext { font-size: 17px; line-height: 1.9; }"
+    style = STYLE
     if retired:
         style += f" .palette .lsf-label:nth-last-child(-n+{len(retired)}) {{ display: none; }}"
     SubElement(view, "Style").text = style
@@ -55,4 +65,5 @@ def label_config(ontology: Ontology, previous: str | None = None) -> str:
 
 def instructions_html(markdown: str) -> str:
     """Label Studio stores and shows whatever HTML it is given, so HTML in the guidelines is escaped here."""
-    return str(MarkdownIt("commonmark", {"html": False}).enable("table").disable("image").render(markdown))
+    html = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image").render(markdown)
+    return f'<div class="guidelines">{html}</div>'

@@ -1,18 +1,17 @@
 import re
 
-from flask import url_for
-
 from annotation.documents import Span
+from tests.conftest import PASSWORD
 from workbench.site.auth import OPEN_ENDPOINTS
 from workbench.site.display import highlight
 from workbench.store.users import set_password
 
 
 def addresses(app, method):
-    with app.test_request_context():
-        for rule in app.url_map.iter_rules():
-            if method in rule.methods:
-                yield rule.endpoint, url_for(rule.endpoint, **dict.fromkeys(rule.arguments, 1))
+    for rule in app.url_map.iter_rules():
+        if method in rule.methods:
+            with_first_choices = re.sub(r"<any\((\w+)[^>]*>", r"\1", rule.rule)
+            yield rule.endpoint, re.sub("<[^>]*>", "1", with_first_choices)
 
 
 def test_every_route_needs_sign_in(app):
@@ -56,5 +55,11 @@ def test_highlighted_text_stays_text(app):
     assert re.sub("<mark[^>]*>", "<mark>", html) == "&lt;b&gt;<mark>PS</mark>&lt;/b&gt; T<sub>&lt;i&gt;</sub>"
 
 
-def test_signing_in_with_a_browser_opens_the_overview(page):
-    assert page.get_by_role("button", name="Sign out operator").is_visible()
+def test_signing_in_leads_back_to_the_page_that_was_asked_for(page):
+    page.get_by_role("button", name="Sign out operator").click()
+    page.goto("/records/?q=silica")
+    page.fill("#name", "operator")
+    page.fill("#password", PASSWORD)
+    page.keyboard.press("Enter")
+    page.wait_for_url("/records/?q=silica")
+    assert page.get_by_role("heading", name="Records").is_visible()

@@ -6,7 +6,20 @@ from typing import Any
 import click
 
 from guidelines.errors import UserError
-from workbench.cli import agreement, annotators, corpus, data, labels, models, records, rounds, serving, setup
+from workbench.cli import (
+    adjudication,
+    agreement,
+    annotators,
+    corpus,
+    data,
+    dictionaries,
+    labels,
+    models,
+    records,
+    rounds,
+    serving,
+    setup,
+)
 
 
 class Commands(click.Group):
@@ -39,6 +52,19 @@ def main(context: click.Context, workspace: Path) -> None:
     context.obj = workspace
 
 
-for area in (setup, data, corpus, labels, annotators, rounds, agreement, models, records, serving):
+for area in (
+    setup,
+    data,
+    corpus,
+    labels,
+    dictionaries,
+    annotators,
+    rounds,
+    agreement,
+    adjudication,
+    models,
+    records,
+    serving,
+):
     for command in area.COMMANDS:
         main.add_command(command)

@@ -1,5 +1,6 @@
 """Commands that make records and write them out."""
 
+import sys
 from dataclasses import asdict
 from pathlib import Path
 
@@ -57,7 +58,7 @@ def export(format: str | None, output: Path | None) -> None:
         with replacing(output) as file:
             export_records(db, format, file)
         return
-    stdout = click.get_binary_stream("stdout")
+    stdout = sys.stdout.buffer
     if format in ("xlsx", "parquet") and stdout.isatty():
         raise UserError(f"A terminal cannot show {format}. Name a file with -o records.{format}.")
     export_records(db, format, stdout)

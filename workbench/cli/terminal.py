@@ -1,10 +1,10 @@
 """Progress and tables in a terminal."""
 
+import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-import click
 import rich.progress
 from rich.console import Console
 from rich.table import Column, Table
@@ -64,5 +64,5 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     for row in rows:
         table.add_row(*(Text("–" if cell is None else str(cell)) for cell in row))
     # A file has no width to fit, and a folded link cannot be clicked.
-    console = Console() if click.get_text_stream("stdout").isatty() else Console(width=400)
+    console = Console() if sys.stdout.isatty() else Console(width=400)
     console.print(table)

@@ -77,10 +77,10 @@ class Puller:
                 state = "waiting"
                 self.deleted += 1
             else:
-                state, note = "skipped", note_in(found.get("result") or [])
+                state, note = "skipped", note_in(found["result"] or [])
                 self.skipped += 1
         else:
-            result = from_result(assignment.text, found.get("result") or [], self.workspace.guidelines.ontology)
+            result = from_result(assignment.text, found["result"] or [], self.workspace.guidelines.ontology)
             if result.faults:
                 self.problems.append(
                     f"{name}'s work on {assignment.id} ({origin.source}) was not pulled: {'; '.join(result.faults)}. "
@@ -103,4 +103,4 @@ class Puller:
 def _fingerprint(found: Json | None) -> str:
     if found is None:
         return DELETED
-    return hashlib.sha256(json.dumps([is_skip(found), found.get("result")], sort_keys=True).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps([is_skip(found), found["result"]], sort_keys=True).encode()).hexdigest()[:16]

@@ -35,7 +35,7 @@ def _require_sign_in() -> ResponseReturnValue | None:
     if request.is_json:
         return {"error": "You are signed out. Sign in again in another tab, then repeat this step."}, 401
     # Only a known page is remembered, so signing in never leads to another site.
-    if request.method == "GET" and request.endpoint and request.accept_mimetypes.best == "text/html":
+    if request.method == "GET" and request.endpoint and "text/html" in request.accept_mimetypes.values():
         session["wanted"] = request.script_root + request.full_path.removesuffix("?")
     return redirect(url_for("auth.sign_in"))
 

@@ -1,0 +1,1 @@
+"""The demo: a workspace of made-up abstracts."""

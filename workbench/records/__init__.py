@@ -1,0 +1,1 @@
+"""Extracting the corpus into records, and getting them out again."""
