@@ -9,12 +9,13 @@ from guidelines.errors import UserError
 from guidelines.files import read_table
 from guidelines.loader import Guidelines
 from guidelines.ontology import Ontology, Role
-from guidelines.polymers import load_polymers
+from guidelines.polymers import SEPARATOR, load_polymers
 from guidelines.properties import Property, load_properties
 
 DICTIONARIES_FOLDER = "dictionaries"
 ADDED_DICTIONARIES_FOLDER = f"{DICTIONARIES_FOLDER}/added"
 ANY_WORDS = "* "
+PURE_NUMBER = "1"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +28,7 @@ class Term:
     open_start: bool = False
     """Stands for longer names that end in it too, as "* strength" does for "peel strength"."""
     properties: tuple[Property, ...] = ()
-    """The rows of the property table that it may name."""
+    """The properties that it may name, whose units tell its values from other numbers."""
 
 
 def load_terms(guidelines: Guidelines) -> list[Term]:
@@ -46,7 +47,9 @@ def read_terms(path: Path, ontology: Ontology) -> Iterator[Term]:
         label = ontology.resolve(row["label"])
         if row["label"] and label is None:
             raise UserError(f"{where}: there is no label {row['label']!r}. Use one of {', '.join(ontology.names)}.")
-        yield Term(text, label, yes_or_no(row.get("use", ""), True, where), open_start=text != row["term"])
+        units = [unit.strip() for unit in row.get("unit", "").split(SEPARATOR) if unit.strip()]
+        properties = tuple(Property(text, unit="" if unit == PURE_NUMBER else unit) for unit in units)
+        yield Term(text, label, yes_or_no(row.get("use", ""), True, where), text != row["term"], properties)
 
 
 def _polymer_terms(guidelines: Guidelines) -> Iterable[Term]:

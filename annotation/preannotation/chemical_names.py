@@ -7,9 +7,11 @@ from annotation.brackets import after_bracket
 
 Stretch = tuple[int, int]
 LONGEST_NAME = 300
+LONGEST_CODE = 40
 
 _POLY = re.compile(
-    r"[Pp](?:oly|(?<=P)(?=[(\[]))(?: ?-?(?P<bracket>[(\[{])|(?P<word>(?:-[\w,']{1,4}(?=-))?-?[a-z]{3,40}))"
+    r"[Pp](?:oly|(?<=P)(?=[(\[]))(?: ?-?(?P<bracket>[(\[{])|(?P<locants>-\d[\d,']{0,8}-(?=[(\[]))|"
+    r"(?P<word>(?:-[\w,']{1,4}(?=-))?-?[a-z]{3,40}))"
 )
 _PREFIX = re.compile(r"(?:\b(?:[Cc]o-?|[Hh]omo|[Tt]er|[Bb]io|[Ff]luoro)|(?<![^\W_]))\Z")
 _COMONOMERS = re.compile(r"[A-Z][a-z\d]*[-/][\w-]*[A-Z]")
@@ -33,6 +35,11 @@ _CODE_BEFORE = re.compile(r"(?<![\w-])(?:(?:[A-Z\d][A-Za-z\d]?[A-Z\d]{0,8}|[a-z�
 _TRADE_GRADE = re.compile(rf"[®™]?[ -]?N?\d{{3,4}}{_NOT_AN_AMOUNT}(?! ?[°×]| [kMGmn]?(?:Pa|S|m|K)\b)")
 _CODE = re.compile(r"P(?<![\w{]P)(?:\d{1,2}[a-z]?|[A-Z\d][a-z\d]{0,6}[A-Z][A-Za-z\d]{0,12})\b")
 _ORDINARY_WORD = re.compile(r"(?=.{6})(?:[^AEIOU\d]{1,3}[AEIOU]{1,2}){2,}[^AEIOU\d]{0,3}|.*[a-z]{4}")
+_AFTER_SAMPLE = re.compile(
+    r" (?:(?:co)?polymer|membrane|film|hydrogel|elastomer|(?:nano)?composite|blend|network|resin|exhibit|possess|show)"
+)
+_BEFORE_SAMPLE = re.compile(r"(?:olymer|embrane|ydrogel|lastomer)s? \(?([\w/-]{2,40})")
+_SAMPLE_CODE = re.compile(r"(?!.*[a-z]{4})(?=.*[A-Z].*[A-Z\d])[^\W_]+(?:-[^\W_]+)*")
 _LOCANTS = re.compile(r"[\dNO](?<![^\s(/].)\d?'?(?:, ?(?:\d{1,2}|[NO])'{0,2}){0,5}-(?=[(\[]|[A-Za-z][a-z]{2})")
 _NAME_PART = re.compile(r"[\w'-]+|,(?=\w)")
 _COMPOUND_ENDING = re.compile(r"(?:[aeioy]ne|ide|ate|ole?|yde|ile|acid|ether|ester|lactam|furan)s?\Z")
@@ -57,19 +64,24 @@ def polymer_codes(text: str) -> Iterator[Stretch]:
     return (match.span() for match in _CODE.finditer(text) if not _ORDINARY_WORD.fullmatch(match[0]))
 
 
+def sample_codes(text: str) -> set[str]:
+    """Codes that the words around them show to be samples: "the X1 membrane", "copolymer X1", "X1 exhibited"."""
+    codes = set()
+    for cue in _AFTER_SAMPLE.finditer(text):
+        codes.add(
+            text[text.rfind(" ", max(cue.start() - LONGEST_CODE, 0), cue.start()) + 1 or cue.start() : cue.start()]
+        )
+    codes.update(match[1] for match in _BEFORE_SAMPLE.finditer(text))
+    return {part for code in codes for part in code.split("/") if _SAMPLE_CODE.fullmatch(part)}
+
+
 def compound_names(text: str) -> Iterator[Stretch]:
     """Systematic names that open with locants, such as 1,4-bis(4-aminophenoxy)benzene."""
     end = 0
     for match in _LOCANTS.finditer(text):
         if match.start() < end:
             continue
-        end = match.end()
-        while end - match.start() < LONGEST_NAME:
-            part = _NAME_PART.match(text, end) or _COMPOUND_WORD.match(text, end)
-            further = part.end() if part else text.startswith(("(", "[", "{"), end) and after_bracket(text, end)
-            if not further:
-                break
-            end = further
+        end = _systematic_end(text, match.start(), match.end())
         if end - match.end() > 5 and _COMPOUND_ENDING.search(text, end - 7, end):
             yield match.start(), end
 
@@ -99,8 +111,20 @@ def with_grade(text: str, end: int) -> int:
     return grade.end() if grade else end
 
 
+def _systematic_end(text: str, start: int, end: int) -> int:
+    while end - start < LONGEST_NAME:
+        part = _NAME_PART.match(text, end) or _COMPOUND_WORD.match(text, end)
+        further = part.end() if part else text.startswith(("(", "[", "{"), end) and after_bracket(text, end)
+        if not further:
+            break
+        end = further
+    return end
+
+
 def _polymer_end(text: str, match: re.Match[str]) -> int:
     end = match.end()
+    if match["locants"]:
+        return _systematic_end(text, match.start(), end)
     if match["bracket"]:
         end = after_bracket(text, end - 1)
         inside = text[match.end() : end]

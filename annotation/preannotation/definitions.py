@@ -16,9 +16,12 @@ _SAME_THING = re.compile(
     r"tube|rod|wire|platelet|sphere|crystal|film|membrane|(?:co|ter)?polymer|resin|rubber|elastomer|ionomer|matrix|"
     r"powder|monomer|unit|value|hydrogel|blend|\d+)s?)?"
 )
+_A_POLYMER = re.compile(r"(?:(?:co|ter)polymer|elastomer|ionomer|hydrogel|\boligo\w{6,})s?\Z")
 
 
-def apply_definitions(text: str, hits: Sequence[Hit], polymer_labels: Collection[str | None]) -> list[Hit]:
+def apply_definitions(
+    text: str, hits: Sequence[Hit], polymer_labels: Collection[str | None], unlisted_polymer: Term
+) -> list[Hit]:
     """A defined abbreviation has its long form's label throughout; if that has none, it hides the dictionary's."""
     starts = [hit.start for hit in hits]
     meanings: dict[str, Term] = {}
@@ -27,22 +30,26 @@ def apply_definitions(text: str, hits: Sequence[Hit], polymer_labels: Collection
         within = [hit for hit in within if hit.end > pair.long_start]
         if len(pair.short) > 1 and not any(hit.start <= pair.short_start < hit.end for hit in within):
             short = pair.short.removesuffix("s") if pair.short[-2].isupper() else pair.short
-            meanings.setdefault(short, _meaning(text, pair, within, polymer_labels) or Term(short, None))
-    defined = [hit for short, term in meanings.items() for hit in _occurrences(text, short, term)]
+            meanings.setdefault(
+                short, _meaning(text, pair, within, polymer_labels, unlisted_polymer) or Term(short, None)
+            )
+    defined = [hit for short, term in meanings.items() for hit in occurrences(text, short, term)]
     switched_off = [hit for hit in hits if not hit.term.used]
     return longest([*switched_off, *defined, *hits])
 
 
 def _meaning(
-    text: str, pair: Abbreviation, within: Sequence[Hit], polymer_labels: Collection[str | None]
+    text: str, pair: Abbreviation, within: Sequence[Hit], polymer_labels: Collection[str | None], unlisted_polymer: Term
 ) -> Term | None:
     if within and _SAME_THING.fullmatch(text[within[-1].end : pair.long_end]):
         return within[-1].term
+    if _A_POLYMER.search(pair.long):
+        return unlisted_polymer
     # "poly(ethylene glycol) diglycidyl ether" is still a polymer, but "collagen binding domain" is not.
     return next((hit.term for hit in within if hit.term.label in polymer_labels and text[hit.end - 1] == ")"), None)
 
 
-def _occurrences(text: str, short: str, term: Term) -> Iterator[Hit]:
+def occurrences(text: str, short: str, term: Term) -> Iterator[Hit]:
     start = -1
     while (start := text.find(short, start + 1)) >= 0:
         end = start + len(short) + text.startswith("s", start + len(short))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from annotation.preannotation import chemical_names
-from annotation.preannotation.definitions import apply_definitions
+from annotation.preannotation.definitions import MOST_DEFINITIONS, apply_definitions, occurrences
 from annotation.preannotation.matching import Hit, longest
 from guidelines.dictionaries import Term
 from guidelines.ontology import Ontology, Role
@@ -29,7 +29,7 @@ class MaterialFinder:
     def find(self, text: str, listed: Sequence[Hit]) -> list[Hit]:
         """The dictionary's hits, with the names that patterns add and without those that the subject rules out."""
         if not self._polymer.label:
-            return apply_definitions(text, longest(listed), self._polymer_labels)
+            return apply_definitions(text, longest(listed), self._polymer_labels, self._polymer)
         shaped = [
             Hit(start, end, self._family if _PLURAL.fullmatch(text, end - 2, end) else self._polymer)
             for start, end in chemical_names.polymer_names(text)
@@ -37,15 +37,24 @@ class MaterialFinder:
         hits = longest([*listed, *shaped])
         polymers = [hit for hit in hits if self._is_polymer(hit)]
         if any(word in text for word in _POLYMER_WORDS) or not all(hit.abbreviated for hit in polymers):
-            hits = longest([*hits, *self._guesses(text)])
+            hits = longest([*hits, *self._guesses(text, {text[hit.start : hit.end] for hit in hits})])
         else:
             # In physics PC is a photonic crystal and PET a scanner, and ethylene is no monomer without a polymer.
-            related = bool(polymers) and (not all(map(_is_short, polymers)) or bool(_POLYMER_TOPICS.search(text)))
-            hits = [hit for hit in hits if self._stands_alone(hit, related)]
-        return longest(self._widened(text, apply_definitions(text, hits, self._polymer_labels)))
+            shortest = LONGEST_DOUBTFUL_ABBREVIATION + 1
+            if any(_size(hit) >= shortest for hit in polymers):
+                shortest = 0
+            elif polymers and _POLYMER_TOPICS.search(text):
+                shortest -= 1
+            hits = [hit for hit in hits if self._stands_alone(hit, shortest)]
+        return longest(self._widened(text, apply_definitions(text, hits, self._polymer_labels, self._polymer)))
 
-    def _guesses(self, text: str) -> Iterator[Hit]:
+    def _guesses(self, text: str, known: set[str]) -> Iterator[Hit]:
         yield from (Hit(*code, self._polymer, abbreviated=True) for code in chemical_names.polymer_codes(text))
+        for code in sorted(chemical_names.sample_codes(text))[:MOST_DEFINITIONS]:
+            # A code with a known part, such as PVA-GO or PEO-5, is read from its parts.
+            found = list(occurrences(text, code, self._polymer))
+            if found and not any(part in known for part in (code, *code.split("-"))):
+                yield from found
         if self._monomer.label:
             yield from (Hit(*name, self._monomer) for name in chemical_names.compound_names(text))
 
@@ -69,12 +78,13 @@ class MaterialFinder:
     def _is_polymer(self, hit: Hit) -> bool:
         return hit.term.used and hit.term.label in self._polymer_labels
 
-    def _stands_alone(self, hit: Hit, related: bool) -> bool:
+    def _stands_alone(self, hit: Hit, shortest: int) -> bool:
         role = self._roles[hit.term.label]
-        if role in (Role.POLYMER, Role.CLASS, Role.MATERIAL) and _is_short(hit):
-            return related and len(hit.term.text) > 2
+        if role in (Role.POLYMER, Role.CLASS, Role.MATERIAL) and hit.abbreviated:
+            return _size(hit) >= shortest
         return role is not Role.MONOMER
 
 
-def _is_short(hit: Hit) -> bool:
-    return hit.abbreviated and len(hit.term.text) <= LONGEST_DOUBTFUL_ABBREVIATION
+def _size(hit: Hit) -> int:
+    """How unlikely an abbreviation is to mean something else: its length, and one more if it has a digit."""
+    return len(hit.term.text) + (not hit.term.text.isalpha())

@@ -80,15 +80,19 @@ class Measurements:
         if not stated and (stated := self._open_name(open_names, start, max(sentence_start, previous_end))):
             before = [stated]
         condition = None if stated else _CONDITION.search(text, lead, start)
+        last_measured = self.names[-1].start if self.names else 0
         for item in items:
             kind = unit_kind(item.unit)
-            suited = [] if item.fault else [name for name in before if _suits(name, item)]
+            suited = [] if item.fault else [name for name in before if _suits(name, item, name is stated)]
+            if kind not in (DERIVED, PRESSURE):
+                # The unit is too common to reach back past a name that has had its value.
+                suited = [name for name in suited if name.start >= last_measured]
             if stated not in suited and self._is_amount(item, kind, start, end):
                 self.amounts += self._stretches(item)
                 continue
             if item.fault:
                 continue
-            if kind != BARE and following and _suits(following[0], item):
+            if kind != BARE and following and _suits(following[0], item, True):
                 suited = following
             elif condition:
                 # "melts at 170 °C" gives a value, where "a conductivity of 1 S/cm at 80 °C" does not.
@@ -136,7 +140,7 @@ class Measurements:
             yield sign.start() if sign else start, end
 
 
-def _suits(name: Hit, item: Quantity) -> bool:
+def _suits(name: Hit, item: Quantity, stated: bool) -> bool:
     if name.term.properties:
         return any(may_measure(item, row) for row in name.term.properties)
-    return unit_kind(item.unit) != SETTING and 0 <= item.start - name.end < MATERIAL_REACH
+    return stated and unit_kind(item.unit) != SETTING
