@@ -24,7 +24,7 @@ class Change:
 def carry_over(
     work: Annotation, changes: Sequence[Change], conflicts: Sequence[Conflict], otherwise: Annotation
 ) -> Annotation:
-    """`work`, reopened wherever a change goes against it. `otherwise` fills what is open.
+    """`work`, reopened wherever a change goes against it. Where it is open, `otherwise` stands in.
 
     The conflicts must have been found with `work` and the changed versions among the versions.
     """
@@ -32,11 +32,13 @@ def carry_over(
     for conflict in conflicts:
         stretch = conflict.start, conflict.end
         decided = spans_at(work.spans, stretch)
-        contested = tangled(decided) or any(_goes_against(change, decided, stretch) for change in changes)
-        if contested or touches(work.disputed, stretch):
+        if touches(work.disputed, stretch):
             undone.append(stretch)
-            if contested or touches(otherwise.disputed, stretch):
+            if touches(otherwise.disputed, stretch):
                 still_open.append(stretch)
+        elif tangled(decided) or any(_goes_against(change, decided, stretch) for change in changes):
+            undone.append(stretch)
+            still_open.append(stretch)
     spans = [span for span in work.spans if not touches(undone, (span.start, span.end))]
     spans += [span for span in otherwise.spans if touches(undone, (span.start, span.end))]
     return Annotation(None, tuple(sorted(spans)), disputed=tuple(still_open))

@@ -11,6 +11,7 @@ const labels = [...document.querySelectorAll("[data-label]")].map((button) => bu
 let work = new Work(sheet, suspect);
 let steps = Promise.resolve();
 let leaving = false;
+let searching = false;
 
 class Refusal extends Error {}
 
@@ -44,6 +45,7 @@ function draw() {
 
 /** Steps run in the order of their keys, so one typed during a save is neither lost nor taken for saved. */
 function run(step) {
+  if (searching) return;
   steps = steps.then(async () => {
     if (leaving) return;
     say("");
@@ -90,7 +92,10 @@ async function likeCases() {
   if (!conflict) throw new Refusal("Like cases are found for a conflict that you have settled. Select one first.");
   const precedent = { conflict: [conflict.start, conflict.end], spans: toList(spans) };
   say("Looking for like cases…", "info");
-  preview.querySelector(".preview").innerHTML = (await post(addresses.likeCases, { ...precedent, work })).html;
+  // A key typed now is meant for a preview that is not there yet, and must not decide a conflict after it.
+  searching = true;
+  const { html } = await post(addresses.likeCases, { ...precedent, work }).finally(() => (searching = false));
+  preview.querySelector(".preview").innerHTML = html;
   say("");
   if (!preview.querySelector("input")) return say("No other open conflict has this wording.", "info");
   preview.returnValue = "";
@@ -104,7 +109,7 @@ async function likeCases() {
   const conflictAt = (start) => work.state.open.find((one) => one.start === start);
   work.decide(here.map(({ start, spans }) => [conflictAt(start), fromList(spans)]), undo);
   if (!work.state.open.includes(work.choice)) work.step(work.state.open, 1);
-  say(`Applied: ${here.length} in this document, ${places.length} in others. Press z to undo.`);
+  say(`Applied: ${here.length} in this document, ${places.length} in others. Press Z to undo.`);
 }
 
 async function example() {
@@ -138,7 +143,7 @@ const actions = {
     if (!majorities.length) return say("No open conflict has a majority.", "info");
     work.decide(majorities);
     if (!work.state.open.includes(work.choice)) work.step(work.state.open, 1);
-    say(`Followed the majority in ${majorities.length}. Press z to undo.`);
+    say(`Followed the majority in ${majorities.length}. Press Z to undo.`);
   },
   async undo(shift) {
     if (shift) return actions.redo();
