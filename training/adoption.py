@@ -50,7 +50,7 @@ class CheckpointTagger:
                 f"{source} has no trained layer for tagging, so it cannot be adopted. "
                 f"To train one on your labels: workbench train --encoder {source}"
             )
-        self._tags: dict[int, str] = self._model.config.id2label
+        self._tags = {int(number): tag for number, tag in (self._model.config.id2label or {}).items()}
         self.labels = sorted({_parts(tag)[1] for tag in self._tags.values()} - {OUTSIDE})
 
     @classmethod

@@ -29,8 +29,8 @@ class Figures(BaseModel):
     @classmethod
     def of(cls, by_document: Sequence[Counts]) -> Self:
         total = sum(by_document, Counts())
-        ratios = {"precision": total.precision, "recall": total.recall, "f1": total.f1}
-        return cls(**ratios, f1_interval=f1_interval(by_document), **vars(total))
+        interval = f1_interval(by_document)
+        return cls(precision=total.precision, recall=total.recall, f1=total.f1, f1_interval=interval, **vars(total))
 
     @property
     def f1_text(self) -> str:

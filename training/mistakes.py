@@ -28,6 +28,11 @@ class Match:
         return [span for span in (self.gold, self.predicted) if span]
 
     @property
+    def labels(self) -> tuple[str, str]:
+        """The gold and the predicted label, each empty where there is no such span."""
+        return self.gold.label if self.gold else "", self.predicted.label if self.predicted else ""
+
+    @property
     def outcome(self) -> Outcome:
         if self.gold is None:
             return Outcome.SPURIOUS

@@ -77,7 +77,7 @@ class MaskedWords:
 
     @torch.no_grad()
     def held_out_loss(self, texts: Sequence[str]) -> float:
-        self.model.eval()
+        self.model.train(False)
         losses = []
         for start in range(0, len(texts), TEXTS_A_STEP):
             torch.manual_seed(start)
@@ -87,7 +87,7 @@ class MaskedWords:
     @torch.no_grad()
     def expect_frequencies(self, texts: Sequence[str]) -> None:
         """Start a new head from how common each subword is, which it would otherwise take many steps to learn."""
-        bias = self.model.get_output_embeddings().bias
+        bias = self.model.get_output_embeddings().bias  # type: ignore[no-untyped-call]
         if bias is not None:
             counts = torch.bincount(torch.tensor(self._subwords(texts)), minlength=len(bias)) + 0.1
             bias.copy_(counts.log() - counts.log().mean())
@@ -115,7 +115,7 @@ class MaskedWords:
         return cross_entropy(logits.float(), targets[masked], reduction="none")
 
     def save_checkpoint(self, path: Path, report: PretrainingReport) -> None:
-        tensors = {}
+        tensors: dict[str, Tensor] = {}
         for name, weight in self.weights.items():
             parts = {"weight": weight.detach(), **self.optimiser.state.get(weight, {})}
             tensors |= {f"{name}/{part}": tensor for part, tensor in parts.items()}

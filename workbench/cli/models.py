@@ -164,7 +164,7 @@ def show(name: str, as_json: bool) -> None:
 def compare(name: str, other: str | None) -> None:
     """Compare a model with OTHER, or the current one, on today's validation documents."""
     from workbench.cli.terminal import terminal_progress
-    from workbench.models.registry import compare_models
+    from workbench.models.reports import compare_models
 
     with terminal_progress() as progress:
         outcome = compare_models(open_workspace(), name, other, progress)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from training.recipes import Recipe, recipe_for
+from training.recipes import COMPACT, FAST, Recipe, recipe_for
 from workbench.workspace import Workspace
 
 ENCODERS_FOLDER = "encoders"
@@ -16,6 +16,12 @@ def locate_encoder(workspace: Workspace, encoder: str) -> tuple[str, str]:
         if (folder / BASE_FILE).is_file():
             return str(folder.resolve()), (folder / BASE_FILE).read_text("utf-8").strip()
     return encoder, encoder
+
+
+def encoder_choices(workspace: Workspace) -> list[str]:
+    """The one in the settings first."""
+    pretrained = sorted(path.parent.name for path in (workspace.root / ENCODERS_FOLDER).glob(f"[!.]*/{BASE_FILE}"))
+    return list(dict.fromkeys([workspace.settings.training.encoder, COMPACT, FAST, *pretrained]))
 
 
 def workspace_recipe(workspace: Workspace, encoder: str, head: str | None, seed: int, epochs: int | None) -> Recipe:

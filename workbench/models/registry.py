@@ -14,9 +14,8 @@ from training.cards import Card, Evaluation, evaluate
 from training.comparison import Comparison, compare
 from training.scoring import score_each
 from training.splitting import DEV, TEST, TRAIN
-from workbench.jobs.lock import heavy_work
-from workbench.models.current import current_model, model_folder, named_model, now_current, open_model, open_registered
-from workbench.models.data import LabelledData, unseen, validation_documents
+from workbench.models.current import current_model, model_folder, now_current, open_model, open_registered
+from workbench.models.data import LabelledData, unseen
 from workbench.models.tagging import tag_in_batches
 from workbench.store.database import transaction
 from workbench.store.models import ModelInfo, add_model, add_promotion, next_model_name, save_predictions
@@ -47,9 +46,9 @@ def register(
     tagger = open_model(folder, name, card, workspace.guidelines.ontology)
     validation, test = (unseen(data.split.on(side), folder) for side in (DEV, TEST))
     found = _predict(tagger, {**validation, **test}, progress)
-    promoted, verdict = _judge(workspace, validation, found, progress)
-    scores = {"validation": _evaluate(workspace, validation, found), "test": _evaluate(workspace, test, found)}
-    card = card.model_copy(update={**scores, "verdict": verdict})
+    promoted, card.verdict = _judge(workspace, validation, found, progress)
+    scores = (evaluate_predictions(workspace, documents, found) for documents in (validation, test))
+    card.validation, card.test = (evaluation if evaluation.gold else None for evaluation in scores)
     card.save(folder)
 
     used = [*(data.split.on(TRAIN) if trained_here else ()), *validation, *test]
@@ -61,28 +60,13 @@ def register(
         fix_splits(workspace.db, sides)
         save_predictions(workspace.db, name, {key: found[key] for key in validation})
         if promoted:
-            add_promotion(workspace.db, name, verdict)
+            add_promotion(workspace.db, name, card.verdict)
         # A crash between the move and the commit leaves a folder that no row names.
         shutil.rmtree(home, ignore_errors=True)
         folder.rename(home)
     scored = f"has validation F1 {card.validation.f1_text}" if card.validation else "has no validation score"
     outcome = now_current(workspace, name) if promoted else f"To use it anyway: workbench models promote {name}"
-    return Registration(model, promoted, f"{name} ({card.encoder}) {scored}. {verdict} {outcome}")
-
-
-def compare_models(workspace: Workspace, name: str, other: str | None, progress: Progress) -> str:
-    """Run two models on today's validation documents. The other is the current one unless named."""
-    model = named_model(workspace, name)
-    rival = named_model(workspace, other) if other else current_model(workspace)
-    if rival is None or rival == model:
-        raise UserError(f"Name another model to compare {name} with.")
-    with heavy_work(workspace, "a comparison"):
-        validation = validation_documents(workspace)
-        found = [validate_today(workspace, each, validation, progress) for each in (model, rival)]
-    comparison = compare_predictions(validation, *found)
-    if not comparison.documents:
-        raise UserError(f"No validation document is new to both {name} and {rival.name}. Label more documents.")
-    return f"{name} is {comparison.describe(rival.name)}."
+    return Registration(model, promoted, f"{name} ({card.encoder}) {scored}. {card.verdict} {outcome}")
 
 
 def validate_today(workspace: Workspace, model: ModelInfo, validation: Documents, progress: Progress) -> Predictions:
@@ -123,7 +107,5 @@ def _predict(tagger: Tagger, documents: Documents, progress: Progress) -> Predic
     return dict(zip(documents, tag_in_batches(tagger, documents.values(), progress), strict=True))
 
 
-def _evaluate(workspace: Workspace, documents: Documents, found: Predictions) -> Evaluation | None:
-    if not any(document.spans for document in documents.values()):
-        return None
+def evaluate_predictions(workspace: Workspace, documents: Documents, found: Predictions) -> Evaluation:
     return evaluate(list(documents.values()), [found[key] for key in documents], workspace.guidelines.ontology.names)
