@@ -137,7 +137,7 @@ def _candidate_starts(short: str, letters: str, clause: str) -> Iterator[int]:
 
 def _initials(letters: str, clause: str) -> int | None:
     """The start of the last words, if the letters are their initials in any order. Function words may be skipped."""
-    left = list(letters)
+    left, clause = list(letters), clause[:-1] if clause.endswith(")s") else clause
     for word in islice(_WORD.finditer(clause[::-1]), 2 * len(left)):
         initial, start = word[0][-1], len(clause) - word.end()
         minor = _FUNCTION_WORD.match(clause, start)
@@ -190,6 +190,7 @@ def _is_long_form(long: str, short: str, letters: int) -> bool:
         len(long) > len(short) + 1
         and len(words) <= min(letters + 5, letters * 2)
         and short not in words
+        and "(" not in long.rpartition(")")[2]
         and not _VERB.search(long)
         and not _FUNCTION_WORD.fullmatch(words[-1])
     )

@@ -20,6 +20,7 @@ _NEXT_WORD = re.compile(
     r"[ -](?:acid|oxide|glycol|alcohol|ether|ketone|[a-z]{0,20}(?:sulfone|sulphone|[ai]mide|imine|[ch]l?oride|fluoride|"
     r"sulfide|phthalate|[cn]rylate|acetate|[is]nate|onate|adipate|butyral|pyrrolidone|pyridine|siloxane|urethane))s?\b"
 )
+_AFTER_RADICAL = re.compile(r" [a-z]{3,20}(?:ate|ide|[io]ne|ole?|al)s?\b")
 _BLOCK = re.compile(r"-(?:co|b|g|r|alt|ran|stat|block|graft)-")
 _WORD = re.compile(r"[^\W_]+(?:_\{\w{1,6}\})?")
 _MODIFIER = re.compile(
@@ -68,9 +69,7 @@ def sample_codes(text: str) -> set[str]:
     """Codes that the words around them show to be samples: "the X1 membrane", "copolymer X1", "X1 exhibited"."""
     codes = set()
     for cue in _AFTER_SAMPLE.finditer(text):
-        codes.add(
-            text[text.rfind(" ", max(cue.start() - LONGEST_CODE, 0), cue.start()) + 1 or cue.start() : cue.start()]
-        )
+        codes.add(text[max(cue.start() - LONGEST_CODE, 0) : cue.start()].rpartition(" ")[2])
     codes.update(match[1] for match in _BEFORE_SAMPLE.finditer(text))
     return {part for code in codes for part in code.split("/") if _SAMPLE_CODE.fullmatch(part)}
 
@@ -138,6 +137,8 @@ def _polymer_end(text: str, match: re.Match[str]) -> int:
     # A hyphen after "poly" mostly joins an ordinary word, as in poly-crystalline, so a chemical one must follow.
     if match["word"].startswith("-") and match["word"].count("-") == 1 and not match["word"].endswith(("yl", "ene")):
         return 0
+    if match["word"].endswith("yl") and (word := _AFTER_RADICAL.match(text, end)):
+        end = word.end()
     for _ in range(3 if match["word"].endswith(("yl", "ene", "ic", "ether", "ester", "amide")) else 0):
         if word := _NEXT_WORD.match(text, end):
             end = word.end()

@@ -24,18 +24,22 @@ def apply_definitions(
 ) -> list[Hit]:
     """A defined abbreviation has its long form's label throughout; if that has none, it hides the dictionary's."""
     starts = [hit.start for hit in hits]
+    # A listed abbreviation as long as SAPO-34 is seldom anything else, even if its long form is unknown.
+    distinctive = {hit.term.text for hit in hits if len(hit.term.text) > 4}
     meanings: dict[str, Term] = {}
     for pair in find_abbreviations(text)[:MOST_DEFINITIONS] if hits else ():
         within = hits[max(bisect_right(starts, pair.long_start) - 1, 0) : bisect_left(starts, pair.long_end)]
         within = [hit for hit in within if hit.end > pair.long_start]
-        if len(pair.short) > 1 and not any(hit.start <= pair.short_start < hit.end for hit in within):
-            short = pair.short.removesuffix("s") if pair.short[-2].isupper() else pair.short
-            meanings.setdefault(
-                short, _meaning(text, pair, within, polymer_labels, unlisted_polymer) or Term(short, None)
-            )
+        mixture = len(within) > 1 and "/" in pair.short
+        if len(pair.short) < 2 or mixture or any(hit.start <= pair.short_start < hit.end for hit in within):
+            continue
+        short = pair.short.removesuffix("s") if pair.short[-2].isupper() else pair.short
+        if meaning := _meaning(text, pair, within, polymer_labels, unlisted_polymer):
+            meanings.setdefault(short, meaning)
+        elif short not in distinctive:
+            meanings.setdefault(short, Term(short, None))
     defined = [hit for short, term in meanings.items() for hit in occurrences(text, short, term)]
-    switched_off = [hit for hit in hits if not hit.term.used]
-    return longest([*switched_off, *defined, *hits])
+    return longest([*defined, *hits])
 
 
 def _meaning(

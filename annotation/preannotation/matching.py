@@ -14,10 +14,12 @@ from guidelines.dictionaries import Term
 from guidelines.spelling import is_abbreviation
 
 # The marks that count as parts are those that keep names apart, so "graphene, oxide" is not "graphene oxide".
-_PART = re.compile(r"([^\W\d_]+|\d+|[/:']|[,;.](?=\s(?!N'*-|\d'+-))|\((?<=\s\())")
+_PART = re.compile(r"([a-zA-Z]+|[0-9]+|[^\W\x00-\x7f]+|[/:']|[,;.](?=\s(?!N'*-|\d'+-))|\((?<=\s\())")
 _CLOSING = re.compile(r"[)\]]|[^\s{}]{0,8}(?: \w{1,8})?\}")
-_PLAIN = str.maketrans("₀₁₂₃₄₅₆₇₈₉′’‘ʹɛϵµİ", "0123456789''''εεμI")
+_PLAIN = dict(zip("₀₁₂₃₄₅₆₇₈₉′’‘ʹɛϵµİ", "0123456789''''εεμI", strict=True))
+_LOOK_ALIKE = re.compile(f"[{''.join(_PLAIN)}]")
 _SUBSCRIPT = re.compile(r"[_^]\{([^{}]*)\}")
+_POLY = re.compile(r"\Apoly\(?(?=[a-z]{4})")
 _IRREGULAR_PLURALS = {"modulus": "moduli", "index": "indices", "maximum": "maxima", "mass": "masses", "flux": "fluxes"}
 _HEAD_NOUN = re.compile(r"[a-z]{3,}(?= (?:of|at) |\Z)")
 
@@ -39,7 +41,7 @@ class TermMatcher:
         entries: dict[tuple[str, ...], dict[str | None, Term]] = {}
         for term in terms:
             for spelling in _spellings(term.text):
-                parts = _PART.findall(spelling.translate(_PLAIN))
+                parts = _PART.findall(_plain(spelling))
                 exact = "".join(parts) if is_abbreviation(_SUBSCRIPT.sub("", term.text)) or len(term.text) < 3 else None
                 by_case = entries.setdefault(tuple(part.lower() for part in parts), {})
                 earlier = by_case.get(exact)
@@ -57,7 +59,7 @@ class TermMatcher:
         """Every term that stands between word boundaries, overlapping ones included."""
         if not len(self._automaton):
             return
-        pieces = _PART.split(text if text.isascii() else text.translate(_PLAIN))
+        pieces = _PART.split(_plain(text))
         parts, offsets = pieces[1::2], list(accumulate(map(len, pieces)))
         joined = f" {' '.join(parts)} ".lower()
         counted = last = 0
@@ -86,12 +88,20 @@ def longest(hits: Iterable[Found]) -> list[Found]:
     return kept
 
 
+def _plain(text: str) -> str:
+    return _LOOK_ALIKE.sub(lambda character: _PLAIN[character[0]], text)
+
+
 def _spellings(term: str) -> list[str]:
-    """The term and its plural, with subscripts both set apart and run in."""
+    """The term and its plural, with subscripts and "poly" both set apart and run in."""
     many = _HEAD_NOUN.sub(lambda noun: plural(noun[0]), term, count=1)
     if many == term and (term.endswith((")", "}")) or (len(term) > 1 and term[-1].isupper())):
         many += "s"
-    return list(dict.fromkeys(form for one in (term, many) for form in (one, _SUBSCRIPT.sub(r"\1", one))))
+    forms = [form for one in (term, many) for form in (one, _SUBSCRIPT.sub(r"\1", one))]
+    if _POLY.match(term):
+        rests = [_POLY.sub("", form).removesuffix(")" if term[4] == "(" else "") for form in forms]
+        forms += [form for rest in rests for form in (f"poly {rest}", f"poly{rest}", "poly" + rest.replace(" ", ""))]
+    return list(dict.fromkeys(forms))
 
 
 def plural(noun: str) -> str:

@@ -28,16 +28,21 @@ class MaterialFinder:
 
     def find(self, text: str, listed: Sequence[Hit]) -> list[Hit]:
         """The dictionary's hits, with the names that patterns add and without those that the subject rules out."""
+        switched_off = {(hit.start, hit.end) for hit in listed if not hit.term.used}
+
+        def best(*hits: Hit) -> list[Hit]:
+            return longest(hit for hit in hits if (hit.start, hit.end) not in switched_off)
+
         if not self._polymer.label:
-            return apply_definitions(text, longest(listed), self._polymer_labels, self._polymer)
+            return best(*apply_definitions(text, best(*listed), self._polymer_labels, self._polymer))
         shaped = [
             Hit(start, end, self._family if _PLURAL.fullmatch(text, end - 2, end) else self._polymer)
             for start, end in chemical_names.polymer_names(text)
         ]
-        hits = longest([*listed, *shaped])
+        hits = best(*listed, *shaped)
         polymers = [hit for hit in hits if self._is_polymer(hit)]
         if any(word in text for word in _POLYMER_WORDS) or not all(hit.abbreviated for hit in polymers):
-            hits = longest([*hits, *self._guesses(text, {text[hit.start : hit.end] for hit in hits})])
+            hits = best(*hits, *self._guesses(text, {text[hit.start : hit.end] for hit in hits}))
         else:
             # In physics PC is a photonic crystal and PET a scanner, and ethylene is no monomer without a polymer.
             shortest = LONGEST_DOUBTFUL_ABBREVIATION + 1
@@ -46,7 +51,7 @@ class MaterialFinder:
             elif polymers and _POLYMER_TOPICS.search(text):
                 shortest -= 1
             hits = [hit for hit in hits if self._stands_alone(hit, shortest)]
-        return longest(self._widened(text, apply_definitions(text, hits, self._polymer_labels, self._polymer)))
+        return best(*self._widened(text, apply_definitions(text, hits, self._polymer_labels, self._polymer)))
 
     def _guesses(self, text: str, known: set[str]) -> Iterator[Hit]:
         yield from (Hit(*code, self._polymer, abbreviated=True) for code in chemical_names.polymer_codes(text))
@@ -76,7 +81,7 @@ class MaterialFinder:
             yield Hit(start, end, hit.term, hit.abbreviated)
 
     def _is_polymer(self, hit: Hit) -> bool:
-        return hit.term.used and hit.term.label in self._polymer_labels
+        return hit.term.label in self._polymer_labels
 
     def _stands_alone(self, hit: Hit, shortest: int) -> bool:
         role = self._roles[hit.term.label]

@@ -35,6 +35,8 @@ _INTRODUCES_NUMBER = re.compile(
 )
 _COUNTED_THING = re.compile(r" ?(?!(?:at|and|for|in|with|when|was|were|is|to|which|respectively|by|on|under)\b)[^\W\d]")
 _RATIO = re.compile(r"(\d\d?)[/:](\d\d?)")
+_FREE_NUMBER = re.compile(r"[0-9](?<![\w{].)")
+_SHARE = re.compile(r"%|phr|per ?cent|[/:][0-9wv]")
 _SHARE_CUE = re.compile(r"(?:containing|contents?|loadings?|addition|concentrations?)(?: of| was| is)? \Z")
 _SOLUTION = re.compile(r" (?:of )?(?:\S+ )?(?:solution|feed|water|aqueous)")
 
@@ -47,37 +49,54 @@ class Measurements:
         self._name_starts = [name.start for name in names]
         self._material_starts = [material.start for material in materials]
         self._other_ends = [other.end for other in others]
-        self._sentence_starts = [0, *(start for start, _ in sentences(text))]
         self._units_of_values: set[str] = set()
+        """Units so particular that a later number in one of them is a value too, even far from any name."""
         self.values: list[Stretch] = []
         self.amounts: list[Stretch] = []
         self.names: list[Hit] = []
         """The property names that have a value."""
 
     def read(self, open_names: OpenNames) -> None:
-        previous_end = 0
-        for _, group in groupby(find_quantities(self._text), key=lambda quantity: quantity.list_start):
-            if items := [item for item in group if not self._inside_name(item)]:
-                self._read_list(items, previous_end, open_names)
-                previous_end = items[-1].end
+        for start, end in sentences(self._text):
+            if not self._may_hold_measurement(start, end, open_names):
+                continue
+            previous_end = start
+            for _, group in groupby(find_quantities(self._text, start, end), key=lambda quantity: quantity.list_start):
+                if items := [item for item in group if not self._inside_name(item)]:
+                    self._read_list(items, start, previous_end, open_names)
+                    previous_end = items[-1].end
 
-    def _inside_name(self, item: Quantity) -> bool:
-        return any(
-            (at := bisect_right(starts, item.start)) and hits[at - 1].end > item.start
-            for starts, hits in ((self._material_starts, self._materials), (self._name_starts, self._names))
+    def _may_hold_measurement(self, start: int, end: int, open_names: OpenNames) -> bool:
+        """Reading quantities is the slowest step, and most sentences need none read."""
+        text = self._text
+        return bool(
+            _FREE_NUMBER.search(text, start, end)
+            and (
+                bisect_left(self._name_starts, start) < bisect_left(self._name_starts, end)
+                or self._units_of_values
+                or (self._materials and _SHARE.search(text, start, end))
+                or open_names.may_be_in(text[start:end])
+            )
         )
 
-    def _read_list(self, items: Sequence[Quantity], previous_end: int, open_names: OpenNames) -> None:
+    def _inside_name(self, item: Quantity) -> bool:
+        for starts, hits in ((self._material_starts, self._materials), (self._name_starts, self._names)):
+            if (at := bisect_right(starts, item.start)) and hits[at - 1].end > item.start:
+                return True
+        return False
+
+    def _read_list(
+        self, items: Sequence[Quantity], sentence_start: int, previous_end: int, open_names: OpenNames
+    ) -> None:
         text, start, end = self._text, items[0].start, items[-1].end
         lead = max(start - CUE_REACH, 0)
         if _NO_VALUE_AFTER.match(text, end) or _CHANGE.search(text, lead, start):
             return
-        sentence_start = self._sentence_starts[bisect_right(self._sentence_starts, start) - 1]
         at = bisect_left(self._name_starts, start)
         before = self._names[max(bisect_left(self._name_starts, sentence_start), at - NAMES_IN_REACH) : at]
         following = [name for name in self._names[at : at + 1] if text[end : name.start] in (" ", " of ")]
         stated = before[-1] if before and is_stated(text, before[-1], start) else None
-        if not stated and (stated := self._open_name(open_names, start, max(sentence_start, previous_end))):
+        if not stated and (stated := self._open_name(open_names, start, previous_end)):
             before = [stated]
         condition = None if stated else _CONDITION.search(text, lead, start)
         last_measured = self.names[-1].start if self.names else 0
@@ -103,10 +122,11 @@ class Measurements:
                 _COUNTED_THING.match(text, end) or not (stated or _INTRODUCES_NUMBER.search(text, lead, start))
             ):
                 continue
-            if suited or (kind in (DERIVED, PRESSURE) and item.unit in self._units_of_values):
+            if suited or item.unit in self._units_of_values:
                 self.values += self._stretches(item)
                 self.names += suited
-                self._units_of_values.add(item.unit)
+                if kind in (DERIVED, PRESSURE):
+                    self._units_of_values.add(item.unit)
 
     def _open_name(self, open_names: OpenNames, start: int, earliest: int) -> Hit | None:
         """A name that the dictionaries know only by its last word. It starts after any material before it."""

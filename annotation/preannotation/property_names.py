@@ -35,8 +35,12 @@ class OpenNames:
     """Finds names of which the dictionaries list only the last word."""
 
     def __init__(self, heads: Iterable[Term]) -> None:
-        self._heads = {spelling: head for head in heads for spelling in (head.text, plural(head.text))}
+        latest = {head.text.lower(): head for head in heads}
+        self._heads = {form: head for text, head in latest.items() if head.used for form in (text, plural(text))}
         self._head = re.compile(rf" ({'|'.join(map(re.escape, self._heads))})\b(?={_STATEMENT}\Z)")
+
+    def may_be_in(self, sentence: str) -> bool:
+        return any(head in sentence for head in self._heads)
 
     def before(self, text: str, value_start: int, earliest: int) -> Hit | None:
         match = self._heads and self._head.search(text, max(value_start - LONGEST_STATEMENT, earliest), value_start)

@@ -37,7 +37,7 @@ class DictionaryTagger:
         materials: list[Hit] = []
         hidden: list[Hit] = []
         for hit in self._materials.find(text, list(self._matcher.find(text))):
-            if hit.term.label is None or not hit.term.used:
+            if hit.term.label is None:
                 hidden.append(hit)
             else:
                 (names if hit.term.label in self._property_labels else materials).append(hit)

@@ -28,7 +28,8 @@ def add(file: Path, replace: bool, as_json: bool) -> None:
     if as_json:
         print_json({"path": str(added.path), "kind": added.kind, "rows": added.rows, "changed": added.changed})
     elif added.changed:
-        click.echo(f"Added {added.rows:,} rows of {added.kind} as {added.path}. Edit or delete that file at any time.")
+        rows = "1 row" if added.rows == 1 else f"{added.rows:,} rows"
+        click.echo(f"Added {rows} of {added.kind} as {added.path}. Edit or delete that file at any time.")
     else:
         click.echo(f"Nothing to do: {added.path} is the same.")
 
