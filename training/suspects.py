@@ -7,7 +7,8 @@ stands. This is the normalised margin of confident learning (Northcutt et al., 2
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import log
 
 import ahocorasick
 
@@ -88,11 +89,12 @@ def rank_suspects(documents: Sequence[LabelledDocument], candidates: Sequence[Se
     usage = _Usage(documents, candidates)
     ranked = []
     for position, theirs in enumerate(candidates):
+        judge = _Judge(usage, position, theirs)
         places: list[Span] = []
-        for suspect in sorted(_Judge(usage, position, theirs).suspects(), key=lambda one: -one.score):
+        for suspect in sorted(judge.suspects(), key=lambda one: -one.score):
             if suspect.score > 0 and not any(map((place := Span(suspect.start, suspect.end, "")).overlaps, places)):
                 places.append(place)
-                ranked.append(suspect)
+                ranked.append(replace(suspect, evidence=judge.evidence(suspect)))
     return sorted(ranked, key=lambda one: -one.score)
 
 
@@ -118,6 +120,17 @@ class _Judge:
         for span in spans:
             yield self._weigh((span,), ())
 
+    def evidence(self, suspect: Suspect) -> str:
+        first = (suspect.suggested or suspect.labelled)[0]
+        rival = self.probability.get(first, 0) if suspect.suggested else self._probability_of_none(first)
+        said = [f"A model gives the suggestion {rival:.0%}."]
+        near, far = self.usage.others(self.position, first)
+        for where, labels in (("Elsewhere in this document", near), ("In other documents", far)):
+            if labels:
+                counts = ", ".join(f"{label or 'no label'} {count:,}×" for label, count in labels.most_common(3))
+                said.append(f"{where}, “{self.document.text[first.start : first.end]}” has {counts}.")
+        return " ".join(said)
+
     def _weigh(self, labelled: tuple[Span, ...], suggested: tuple[Span, ...]) -> Suspect:
         spans = (*labelled, *suggested)
         standing = min(map(self._belief, labelled)) if labelled else self._belief_in_none(spans[0])
@@ -130,8 +143,10 @@ class _Judge:
         return self._with_habit(self.probability.get(span, 0), span, span.label)
 
     def _belief_in_none(self, span: Span) -> float:
-        marked = sum(other.score for other in self.probability if other.overlaps(span))
-        return self._with_habit(max(1 - marked, 0), span, None)
+        return self._with_habit(self._probability_of_none(span), span, None)
+
+    def _probability_of_none(self, span: Span) -> float:
+        return max(1 - sum(other.score for other in self.probability if other.overlaps(span)), 0)
 
     def _with_habit(self, probability: float, span: Span, label: str | None) -> float:
         near, far = self.usage.others(self.position, span)

@@ -42,6 +42,7 @@ class _Version(NamedTuple):
     unsure: bool
     noted: bool
     edited: bool
+    """By someone other than the annotator; final labels, by a curator."""
     round: int | None
 
 
@@ -54,7 +55,7 @@ def cases_after(workspace: Workspace, after: int, round: int | None = None) -> I
     ontology = workspace.guidelines.ontology
     rows = workspace.db.conn.execute(
         """select document, key, annotator, spans, disputed != '[]', unsure, note != '',
-            edited_by is not null and annotator is not null, round
+            edited_by is not null, round
         from current_annotations where document > :after and (:round is null or document in (
             select document from annotations where round = :round and served is not 'check'
         )) order by document""",
@@ -78,9 +79,9 @@ def _reasons(versions: Sequence[_Version], ontology: Ontology) -> tuple[Reason, 
         Reason.OVERLAP: any(one[1] > other[0] for spans in drawn for one, other in pairwise(spans)),
         Reason.UNDECIDED: any(version.undecided for version in in_force),
         Reason.REOPENED: differ and final,
-        Reason.UNSURE: any(version.unsure for version in unread if version is not final),
+        Reason.UNSURE: any(version.unsure for version in unread if version.annotator or not version.edited),
         Reason.NOTE: any(version.noted for version in unread),
-        Reason.EDITED: any(version.edited for version in unread),
+        Reason.EDITED: any(version.edited for version in unread if version.annotator),
     }
     reasons = tuple(reason for reason, holds in found.items() if holds)
     return reasons or ((Reason.UNSURE,) if final and final.unsure else ())

@@ -6,6 +6,7 @@ from annotation.documents import Annotation
 from workbench.adjudication.queue import open_cases
 from workbench.adjudication.saving import save_work
 from workbench.adjudication.worksheet import open_worksheet
+from workbench.store.documents import add_labelled_text
 
 TEXT = "🧪𝛼 <i>PEO</i> and PVA films on nylon 6 melt at 65 °C, as PVA gels on glass do."
 
@@ -86,3 +87,11 @@ def test_a_drag_snaps_to_words_and_a_stale_save_keeps_both_curators_work(workspa
     press(page, "Control+s")
     expect(page.locator("#message")).to_have_text("Saved.")
     assert desk.settled(key) == ([("PEO", "POLYMER"), ("PVA films", "POLYMER_CLASS"), ("PVA", "POLYMER")], [])
+
+
+def test_an_unlabelled_document_is_not_saved_as_empty_by_a_slip(workspace, page):
+    key = add_labelled_text(workspace.db, TEXT, source="test")
+    page.goto(f"/adjudication/documents/{key}")
+    press(page, "Control+Enter")  # Playwright answers the question with Cancel.
+    expect(page.locator("#message")).to_contain_text("Not saved")
+    assert workspace.db["annotations"].count == 0
