@@ -6,7 +6,7 @@ import re
 _STOP = re.compile(r"""[.!?\n](?:(?<=\n)[^\S\n]*\n\s*|(?<!\n)["'”’)\]]{0,3}(?:\s+|(?<=[a-z]{3}\.)(?=[A-Z][a-z]+ )))""")
 _LAST_WORD = re.compile(r"(?:[A-Za-z]\.)*[A-Za-z]+(?= ?$)")
 _NEVER_LAST = re.compile(r"ca|approx|appr|e\.g|i\.e|vs|cf|viz|figs?|eqs?|refs?|dr|prof|st", re.IGNORECASE)
-_LAST_BEFORE_A_WORD = re.compile(r"al|etc|no|wt|mol|vol|at|m?eq|m?equiv|resp|max|min|avg?|temp|conc|c", re.IGNORECASE)
+_LAST_BEFORE_A_WORD = re.compile(r"al|etc|no|wt|mol|vol|at|m?eq|m?equiv|resp|max|min|avg?|temp|conc|No|Co|Inc|Ltd|c")
 _ORDINARY_WORD = re.compile(r"[a-z]+\b(?![-(\[])")
 
 

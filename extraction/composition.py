@@ -1,46 +1,46 @@
-"""What a sample is made of: its other materials with their amounts, and its monomers."""
+"""What else a sample holds besides its main material, and so whether it is neat, a blend or a composite."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from extraction.linking.names import Link
-from extraction.linking.samples import MEDIA, Choice, sample_lists
-from extraction.materials import Material
+from annotation.documents import Span
+from extraction.amounts import amount_of, loose_amount
+from extraction.linking.lists import sample_lists
+from extraction.linking.samples import Choice
+from extraction.linking.traits import MEDIA
+from extraction.materials import Material, MaterialResolver
 from extraction.records import Composition
 from extraction.sentence import Number, Part, Sample, Sentence
 from guidelines.ontology import Role
 
 SENTENCES_BACK = 6
-MOST_MONOMERS = 12
-_POLYMERIC = (Role.POLYMER, Role.CLASS)
 
-_NEAT = re.compile(
-    r"\b(?:neat|pure|pristine|unfilled|unmodified|virgin|bare|plain|undoped|unplastici[sz]ed)[ -]$", re.IGNORECASE
-)
-_NEAT_SAMPLE = re.compile(
-    r"\b(?:neat|pure|pristine|unfilled|unmodified|virgin) (?:polymer|matrix|resin|film|membrane|one|sample)"
-)
-_MIXED = re.compile(
-    r"\b(?:(?P<composite>(?:nano|bio)?composites?|hybrids?|mmms?|mixed (?:- )?matrix)|(?P<blend>blends?)|electrolytes?|filled|doped)\b"
-)
-_AMOUNT_BEFORE = re.compile(r"(?:\) )?(?:(?:loading|content) )?(?:of )?(?:(?!and|for|in|to|the|with)[a-z]+ |- ){0,2}")
-_AMOUNT_AFTER = re.compile(
-    r"(?:[a-z]+ ){0,2}(?:\( |, )?(?:(?:of|at|is|was|=|to|from|up|reached|reaches|an?|loading|content|about|increased) ){0,4}"
-)
-_BLENDED = re.compile(
-    r"\b(?:blend|mix|add|incorporat|toughen|plastici[sz]|fill|reinforc|dop|load|contain|dispers|embed)\w*"
-)
+Partners = dict[Part, Number | None]
+"""The other materials of a sample, each with its amount."""
+
+_PURE = r"\b(?:neat|pure|pristine|unfilled|unmodified|virgin|bare|plain|undoped|unplastici[sz]ed)"
+_NEAT = re.compile(rf"{_PURE}[ -]$", re.IGNORECASE)
+_NEAT_AFTER_VALUE = re.compile(rf"{_PURE} (?:polymer|matrix|resin|film|membrane|one|sample)")
+_CALLED: dict[str, Composition | None] = {
+    **dict.fromkeys(("composite", "nanocomposite", "biocomposite", "mmm"), "composite"),
+    **dict.fromkeys(("hybrid", "electrolyte", "filled", "doped", "loading")),
+    "blend": "blend",
+}
+_CALLED |= {word + "s": kind for word, kind in _CALLED.items()}
+_MIXED_IN = re.compile(r"\b(?:blend|mix|add|incorporat|toughen|plastici[sz]|fill|reinforc|dop|load|contain|dispers)")
 _JOINED = re.compile(r"(?:[a-z]+ ){0,3}(?:with|containing|into|to|in|and) (?:A )?(?:of )?(?:[a-z]+ )?")
-_NOT_IN_SAMPLE = re.compile(
-    r"(?:\b(?:for|towards?|against|from|in|on|onto|vs \.?|versus|without|(?:rejection|adsorption|removal|separation) of"
-    r"|cataly[sz]ed by|initiated by)(?: an?| the| aqueous| [AQ])?)$"
+_OUTSIDE = re.compile(
+    r"\b(?:for|towards?|against|from|in|on|onto|vs \.?|versus|without|(?:rejection|adsorption|removal|separation) of"
+    r"|(?:cataly[sz]ed|initiated) by)(?: an?| the| aqueous| [AQ])?$"
 )
-_AS_AID = re.compile(
-    r"(?:as (?:an? |the )?(?:\w+ )?)?(?:solvent|solution|catalyst|initiator|substrate|rejection|feed|atmosphere|N\b|- free)"
+_AID = re.compile(
+    r"(?:as (?:an? |the )?(?:\w+ )?)?(?:solvent|solution|catalyst|initiator|substrate|rejection|feed|atmosphere)"
+    r"|N\b|- free"
 )
+_MIXTURE_PART = re.compile(r"(?:[^/:()\[\]]|[(\[][^()\[\]]*[)\]])+")
+_POLYMER_CODE = re.compile(r"(?i:poly)|P(?!C[\W\d_]*BM)[A-Z0-9(]")
 
 
 @dataclass(slots=True)
@@ -53,194 +53,160 @@ class Composer:
     """For one abstract. `sentence_at` gives a sentence by its number."""
 
     def __init__(
-        self,
-        text: str,
-        samples: list[Sample],
-        sentence_at: Callable[[int], Sentence],
-        split: Callable[[Part], list[Part]],
+        self, text: str, samples: list[Sample], sentence_at: Callable[[int], Sentence], resolver: MaterialResolver
     ) -> None:
-        self._text, self._samples, self._sentence_at, self._split = text, samples, sentence_at, split
-        self._monomers = [part for sample in samples for part in sample.parts if part.material.role is Role.MONOMER]
-        self._monomer_starts = [part.start for part in self._monomers]
-        self._polymers = {id(s.main.material) for s in samples if s.main.material.role is Role.POLYMER}
-        self._is_alone = (
-            len({id(part.material) for s in samples for part in s.parts if part.material.role is not Role.MONOMER}) < 2
-        )
+        self._text, self._sentence_at, self._resolver = text, sentence_at, resolver
+        materials = {id(part.material): part.material for sample in samples for part in sample.parts}
+        self._is_alone = sum(material.role is not Role.MONOMER for material in materials.values()) < 2
+        self._introductions: dict[tuple[int, int, bool], Partners] = {}
 
-    def makeup(self, number: int, link: Link, choice: Choice) -> Makeup:
-        sample = choice.sample
+    def makeup(self, number: int, value: Number, choice: Choice) -> Makeup:
+        sample, sentence = choice.sample, self._sentence_at(number)
         if sample is None:
             return Makeup()
-        sentence = self._sentence_at(number)
-        value = link.value
         here = sample in sentence.samples
-        if len(sample.parts) == 1 and here and _NEAT.search(self._text[max(sample.start - 15, 0) : sample.start]):
+        if (here and self._is_neat(sample)) or _NEAT_AFTER_VALUE.search(sentence.after(value, 5)):
             return Makeup()
-        if _NEAT_SAMPLE.search(sentence.after(value, 5)):
-            return Makeup()
-        found: dict[Part, Number | None] = dict.fromkeys(p for p in sample.parts if p is not sample.main)
-        found |= dict.fromkeys(self._split(sample.main)[1:])
-        side = sentence.comparisons[value.position]
-        mixed = _MIXED.search(
-            " ".join(w for w, s in zip(sentence.words, sentence.comparisons, strict=True) if s == side)
-        )
+        side = sentence.compared[value.position]
+        words = [w for place, w in enumerate(sentence.words) if w in _CALLED and sentence.compared[place] == side]
+        called = next(filter(None, map(_CALLED.get, words)), None)
+        found = _own_parts(sentence, sample, value) | dict.fromkeys(self._split(sample.main)[1:])
         if not self._is_alone:
-            found |= self._partners(sentence, sample, value, choice.listed)
-            for earlier in range(number - 1, max(number - SENTENCES_BACK, 0) - 1, -1):
-                if found or (here and not mixed):
-                    break
-                found = self._introduced(self._sentence_at(earlier), sample.main.material)
-        if value.becomes and not any(amount and amount.becomes for amount in found.values()) and len(sample.parts) == 1:
+            for part, amount in self._partners(sentence, sample, value, choice.listed).items():
+                _add(found, part, amount, value)
+            if not found and (words or not here):
+                found = dict(self._introduced(number, sample.main.material, called == "composite"))
+        if len(found) == 1 and (amount := loose_amount(sentence, value)):
+            found = dict.fromkeys(found, amount)
+        amounts_move = any(one.letter == "A" and one.becomes for one in sentence.numbers)
+        if value.becomes and len(sample.parts) == 1 and not amounts_move and not words:
             return Makeup()  # The value before the addition.
-        return self._describe(sample, found, mixed.lastgroup if mixed and self._is_alone else None)
+        return self._describe(sample, found, called)
 
-    def monomers(self, sample: Sample | None, sentence: Sentence) -> list[str]:
-        """Those of the nearest sentence that names any; with several polymers, only if it names this one too."""
-        if sample is None or not self._monomers or sample.main.material.role is Role.MATERIAL:
-            return []
-        last = bisect_left(self._monomer_starts, sentence.end)
-        near = self._monomers[max(last - MOST_MONOMERS, 0) : last]
-        if len(self._polymers) > 1 and sample.main.material.role is Role.POLYMER:
-            near = [part for part in near if self._is_named_with(part, sample.main.material)]
-        names: dict[int, str] = {}
-        for part in near:
-            names.setdefault(id(part.material), self._text[part.start : part.end])
-        return list(names.values())
+    def _is_neat(self, sample: Sample) -> bool:
+        return len(sample.parts) == 1 and bool(_NEAT.search(self._text[max(sample.start - 15, 0) : sample.start]))
 
-    def _is_named_with(self, monomer: Part, polymer: Material) -> bool:
-        """Whether, of the polymers named before and after a monomer, the nearer is this one."""
-        index = bisect_left(self._samples, monomer.start, key=lambda sample: sample.start)
-        near = [s for s in self._samples[max(index - 8, 0) : index + 8] if s.main.material.role is Role.POLYMER]
+    def _introduced(self, number: int, material: Material, is_composite: bool) -> Partners:
+        """The partners that the nearest earlier sentence gives a material; for a composite, any filler will do."""
+        key = number, id(material), is_composite
+        if key not in self._introductions:
+            earlier = range(number - 1, max(number - SENTENCES_BACK, 0) - 1, -1)
+            found = next(filter(None, (self._named_with(self._sentence_at(n), material) for n in earlier)), {})
+            if is_composite and not any(part.material.role is Role.MATERIAL for part in found):
+                found |= next(filter(None, (self._fillers(self._sentence_at(n)) for n in earlier)), {})
+            self._introductions[key] = found
+        return self._introductions[key]
 
-        def distance(sample: Sample) -> tuple[int, int]:
-            first, last = sorted((sample.start, monomer.start))
-            return self._text.count(". ", first, min(last, first + 2000)), last - first
-
-        return bool(near) and min(near, key=distance).main.material is polymer
-
-    def _introduced(self, sentence: Sentence, material: Material) -> dict[Part, Number | None]:
-        """The partners that an earlier sentence gives a material. Their amounts hold only if each has just one."""
+    def _named_with(self, sentence: Sentence, material: Material) -> Partners:
         for sample in sentence.samples:
-            if sample.main.material is material and not _NEAT.search(
-                self._text[max(sample.start - 15, 0) : sample.start]
-            ):
-                found: dict[Part, Number | None] = dict.fromkeys(p for p in sample.parts if p is not sample.main)
-                found |= self._partners(sentence, sample, None, None)
+            if sample.main.material is material and not self._is_neat(sample):
+                found = _own_parts(sentence, sample, None) | self._partners(sentence, sample, None, None)
                 if found:
-                    listed = [number.list_start for number in sentence.numbers]
-                    return {p: n if n and listed.count(n.list_start) == 1 else None for p, n in found.items()}
+                    return {part: _if_sole(sentence, amount) for part, amount in found.items()}
         return {}
 
-    def _partners(
-        self, sentence: Sentence, sample: Sample, value: Number | None, listed: Sample | None
-    ) -> dict[Part, Number | None]:
-        here = sample in sentence.samples
-        side = sentence.comparisons[(value or sample).position]
+    def _fillers(self, sentence: Sentence) -> Partners:
+        fillers = [sample for sample in sentence.samples if self._is_filler(sentence, sample)]
+        return {sample.main: _if_sole(sentence, amount_of(sentence, sample, None)) for sample in fillers}
+
+    def _partners(self, sentence: Sentence, sample: Sample, value: Number | None, listed: Sample | None) -> Partners:
+        side = sentence.compared[(value or sample).position]
         rivals = next((run for run in sample_lists(sentence) if listed in run), []) if listed else []
-        found: dict[Part, Number | None] = {}
-        amount = _amount(sentence, sample, value) if here and len(sample.parts) > 1 else None
-        for part in sample.parts if amount else ():
-            if part is not sample.main:
-                found[part] = amount
+        found: Partners = {}
         for other in sentence.samples:
-            if (
-                other is sample
-                or (other in rivals and other is not listed)
-                or sentence.comparisons[other.position] != side
-            ):
+            if other.main.material is sample.main.material or sentence.compared[other.position] != side:
                 continue
-            if other.main.material is sample.main.material or not self._belongs(
-                sentence, sample, other, here, other is listed
-            ):
-                continue
-            amount = _amount(sentence, other, value)
-            known = next((part for part in found if part.material is other.main.material), None)
-            if known is None or (amount and (found[known] is None or _is_nearer(amount, found[known], value))):
-                found[known or other.main] = amount
+            if other is listed and other.main.material.role is Role.MATERIAL:
+                belongs = not _OUTSIDE.search(sentence.before(rivals[0], 4)) if rivals else False
+            elif other in rivals or (value and _is_another_values(sentence, other, value)):
+                belongs = False
+            elif other.main.material.role is Role.MATERIAL and sample.main.material.role is not Role.MATERIAL:
+                belongs = self._is_filler(sentence, other)
+            else:
+                belongs = _is_mixed_with(sentence, sample, other)
+            if belongs:
+                _add(found, other.main, amount_of(sentence, other, value), value)
         return found
 
-    def _belongs(self, sentence: Sentence, sample: Sample, other: Sample, here: bool, is_listed: bool) -> bool:
-        role = other.main.material.role
-        if role is Role.MONOMER or MEDIA.fullmatch(self._text, other.main.start, other.main.end):
+    def _is_filler(self, sentence: Sentence, sample: Sample) -> bool:
+        if sample.main.material.role is not Role.MATERIAL or _AID.match(sentence.after(sample, 4)):
             return False
-        has_amount = _amount(sentence, other, None) is not None
-        if role is Role.MATERIAL and sample.main.material.role is not Role.MATERIAL:
-            aid = _AS_AID.match(sentence.after(other, 4))
-            return is_listed or not (aid or (not has_amount and _NOT_IN_SAMPLE.search(sentence.before(other, 4))))
-        if not here:
-            return has_amount
-        left, right = sorted((sample, other), key=lambda one: one.position)
-        if not _JOINED.fullmatch(sentence.outside_brackets(left, right) + " "):
-            return (
-                has_amount
-                and role is Role.POLYMER
-                and other.main.material.role is sample.main.material.role
-                and bool(_BLENDED.search(sentence.stretch(left.position - 5, right.position + 3)))
-            )
-        near = (
-            sentence.stretch(left.position - 5, right.position)
-            if "and" in sentence.between(left, right)
-            else sentence.stretch(left.position - 5, right.position + 2)
-        )
-        return has_amount or bool(_BLENDED.search(near))
+        if MEDIA.fullmatch(self._text, sample.main.start, sample.main.end):
+            return False
+        return bool(amount_of(sentence, sample, None)) or not _OUTSIDE.search(sentence.before(sample, 4))
 
-    def _describe(self, sample: Sample, found: dict[Part, Number | None], called: str | None) -> Makeup:
-        components: dict[int, dict[str, Any]] = {}
-        roles = [sample.main.material.role]
-        for part, amount in found.items():
-            material = part.material
-            if material is sample.main.material or material.role is Role.MONOMER:
-                continue
-            roles.append(material.role)
-            written = None if amount is None else self._text[amount.start : amount.end]
-            if amount and written and amount.measures[-1].borrows_unit:
-                written += f" {amount.unit}"
-            name = self._text[part.start : part.end]
-            components[id(material)] = {
-                "material": name,
-                "normalized": material.normalized,
-                "role": material.role.value,
-                "amount": written,
+    def _split(self, part: Part) -> list[Part]:
+        """The materials of a mixture that is marked as one span, such as "P3HT:PCBM"."""
+        written = self._text[part.start : part.end]
+        if part.material.role is not Role.POLYMER or not ("/" in written or ":" in written) or part.material.normalized:
+            return []
+        parts = []
+        for piece in _MIXTURE_PART.finditer(written):
+            name = piece[0].strip()
+            if not name[:1].isalpha():
+                return []
+            start = part.start + written.index(name, piece.start())
+            (known,) = self._resolver.resolve(name, [Span(0, len(name), part.material.mentions[0].label)])
+            role = Role.POLYMER if known.normalized or _POLYMER_CODE.match(name) else Role.MATERIAL
+            parts.append(Part(start, start + len(name), Material((), role, known.normalized, known.polymer_class)))
+        return parts
+
+    def _describe(self, sample: Sample, found: Partners, called: Composition | None) -> Makeup:
+        components = [
+            {
+                "material": self._text[part.start : part.end],
+                "normalized": part.material.normalized,
+                "role": part.material.role.value,
+                "amount": amount.written(self._text) if amount else None,
             }
-        composition: Composition = "neat"
-        if (len(roles) > 1 and Role.MATERIAL in roles) or (len(roles) == 1 and called == "composite"):
-            composition = "composite"
-        elif len(roles) > 1 or called == "blend":
-            composition = "blend"
-        return Makeup(list(components.values()), composition)
+            for part, amount in found.items()
+            if part.material is not sample.main.material and part.material.role is not Role.MONOMER
+        ]
+        if not components:
+            return Makeup([], called or "neat")
+        roles = {sample.main.material.role, *(component["role"] for component in components)}
+        return Makeup(components, "composite" if Role.MATERIAL in roles else "blend")
 
 
-def _is_nearer(amount: Number, other: Number | None, value: Number | None) -> bool:
-    return (
-        bool(value and other)
-        and value is not None
-        and other is not None
-        and abs(amount.position - value.position) < abs(other.position - value.position)
-    )
+def _own_parts(sentence: Sentence, sample: Sample, value: Number | None) -> Partners:
+    others = [part for part in sample.parts if part is not sample.main]
+    amount = amount_of(sentence, sample, value) if len(others) == 1 and sample in sentence.samples else None
+    return dict.fromkeys(others, amount)
 
 
-def _amount(sentence: Sentence, sample: Sample, value: Number | None) -> Number | None:
-    """The amount written next to a sample. Of a list of amounts, the one in the value's place in its own list."""
-    amounts = [
-        number for number in sentence.numbers if number.letter == "A" and abs(number.position - sample.position) < 9
+def _add(found: Partners, part: Part, amount: Number | None, value: Number | None) -> None:
+    """A material named twice is one partner, with the amount that is nearer to the value."""
+    known = next((other for other in found if other.material is part.material), part)
+    amounts = [one for one in (found.get(known), amount) if one]
+    found[known] = min(amounts, key=lambda one: abs(one.position - (value or one).position), default=None)
+
+
+def _if_sole(sentence: Sentence, amount: Number | None) -> Number | None:
+    """An earlier sentence's amount holds for later values only if it is not one of a series."""
+    return amount if amount and sum(one.list_start == amount.list_start for one in sentence.numbers) == 1 else None
+
+
+def _is_another_values(sentence: Sentence, sample: Sample, value: Number) -> bool:
+    """In "3 GPa with talc and 4 GPa with clay", each filler goes with one value."""
+    tied = [
+        (number, other)
+        for number in sentence.numbers
+        if number.letter == "V"
+        for other in sentence.samples
+        if 1 < other.position - number.position < 5 and sentence.between(number, other) in ("with", "with A", "for")
     ]
-    for amount in sorted(
-        amounts, key=lambda amount: (amount.position > sample.position, abs(amount.position - sample.position))
-    ):
-        if amount.position < sample.position:
-            adjacent = _AMOUNT_BEFORE.fullmatch((sentence.between(amount, sample) + " ").lstrip())
-        else:
-            adjacent = _AMOUNT_AFTER.fullmatch((sentence.between(sample, amount) + " ").lstrip())
-            adjacent = adjacent if not sentence.after(amount, 2).startswith(("M", "of M")) else None
-        if not adjacent:
-            continue
-        listed = [
-            number for number in sentence.numbers if number.list_start == amount.list_start and number.letter == "A"
-        ]
-        if len(listed) == 1 or value is None:
-            return amount
-        values = [
-            number for number in sentence.numbers if number.list_start == value.list_start and number.letter == "V"
-        ]
-        return listed[values.index(value)] if len(values) == len(listed) else None
-    return None
+    return any(number is value for number, _ in tied) and any(o is sample and n is not value for n, o in tied)
+
+
+def _is_mixed_with(sentence: Sentence, sample: Sample, other: Sample) -> bool:
+    """For two polymers, which may as well be named side by side as be mixed."""
+    if other.main.material.role is Role.MONOMER:
+        return False
+    has_amount = amount_of(sentence, other, None) is not None
+    if sample not in sentence.samples:
+        return has_amount
+    left, right = sorted((sample, other), key=lambda one: one.position)
+    gap = sentence.outside_brackets(left, right)
+    is_joined = bool(_JOINED.fullmatch(gap + " "))
+    is_said = bool(_MIXED_IN.search(sentence.stretch(left.position - 5, right.position + (0 if "and" in gap else 2))))
+    return is_joined + is_said + has_amount > 1

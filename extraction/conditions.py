@@ -30,7 +30,7 @@ _KINDS = (
     ("humidity", "percent"),
 )
 _SETTING = (
-    r"(?:temperature|frequenc|pressure|densit|wavelength|rate|humidit|rh|field|voltage|bias|intensity|λ|t|f|N)\w*"
+    r"(?:(?:temperature|frequenc|pressure|densit|wavelength|rate|humidit|field|voltage|intensit)\w*|bias|rh|[λtfpN])"
 )
 _INTRODUCED = re.compile(
     rf"(?:\b(?:at|under|after|during)|@)(?: (?:an?|the|only))?"
@@ -41,15 +41,18 @@ _INTRODUCED = re.compile(
 _PROCESSED = re.compile(
     r"\b(?:anneal|cur|dri|dry|heat|treat|sinter|calcin|pyroly[sz]|carboni[sz]|prepar|synthesi[sz]|polymeri[sz]|process"
     r"|cast|spun|press|mou?ld|extrud|crystalli[sz]|deposit|grown|cross ?(?:- )?link|bak|ag|stor|drawn|quench|imidi[sz])"
-    r"(?:ed|ing|ation|ment|is)?(?: [a-zM]+)? (?:at|under|temperatures?)\b[^,]*$"
+    r"(?:ed|ing|ation|ment|is)?(?: [a-zM]+)? (?:at|under|temperatures?)"
+    r"(?: (?:[QV]|for|and|an?|of|temperatures?|under|at|in|vacuum|about))* ?$"
 )
 _CONTINUES = re.compile(r"(?:rh |relative humidity )?(?:,|and|, and|/|with|or|to)?(?: an?)?(?:(?: \w+){1,2} (?:of|=))?")
 _HUMIDITY_AFTER = re.compile(r"(?:of )?(?:r \. h|rh|relative humidity|humidity)\b")
 _HUMIDITY_BEFORE = re.compile(r"\b(?:rh|humidity)(?: \( rh \))?(?: of| =)?$")
 _IN_WORDS = re.compile(
-    r"\b(?:(?P<temperature>(?:room|ambient)[ -]{1,3}temperature|(?<=at )RT)|(?P<humidity>fully[ -]hydrated|anhydrous(?= cond| state)))\b",
+    r"\b(?:(?P<temperature>(?:room|ambient)[ -]{1,3}temperature|(?<=at )RT)"
+    r"|(?P<humidity>fully[ -]hydrated|anhydrous(?= cond| state)))\b",
     re.IGNORECASE,
 )
+_BESIDE_VALUE = re.compile(rf"(?:[VN] \(|V ,)(?: {_SETTING} =)?$|V (?:between|from|over)$")
 _TRIGGERS = frozenset({"room", "ambient", "rt", "hydrated", "anhydrous"})
 
 
@@ -79,7 +82,8 @@ def is_condition(sentence: Sentence, number: Number, name: Name | None, named_be
     if not fits and (name.meaning.entries or named_before or not introduced[0].startswith("at")):
         return True
     if name.position > number.position:
-        return sentence.between(number, name) not in ("for", "for the")
+        is_only_value = fits and not any(other.letter == "V" and other is not number for other in sentence.numbers)
+        return not is_only_value and sentence.between(number, name) not in ("for", "for the")
     # "A peak at 520 nm" is a value, and "a strength of 5 MPa at 2 MPa" or "the loss at 1 kHz was 0.02" are not.
     others = [other for other in sentence.numbers if other.letter == "V" and other is not number]
     if any(
@@ -96,7 +100,8 @@ def is_condition(sentence: Sentence, number: Number, name: Name | None, named_be
 
 
 def _has_power_density(sentence: Sentence) -> bool:
-    return any(number.letter == "V" and fitting(_entries()[11:12], number.unit) for number in sentence.numbers)
+    kinds = [_kind_of_unit(number.unit) for number in sentence.numbers if number.letter == "V" and number.unit]
+    return any(kind and kind.unit.name == "mW/cm**2" for kind in kinds)
 
 
 def _lead(sentence: Sentence, number: Number) -> str:
@@ -122,7 +127,7 @@ def find_conditions(text: str, sentence: Sentence, values: Sequence[Number]) -> 
         if number in values and not (introduced and "N" in introduced[0]):
             continue
         continues = last is not None and bool(_CONTINUES.fullmatch(sentence.between(last, number)))
-        bracketed = lead.endswith(("V (", "V ,", "N (", "V between", "V from", "V over")) and not any(
+        bracketed = _BESIDE_VALUE.search(lead) and not any(
             value.unit == number.unit or kind.unit.dimension in _dimensions(value.unit) for value in values
         )
         if _PROCESSED.search(lead) or not (
@@ -132,13 +137,11 @@ def find_conditions(text: str, sentence: Sentence, values: Sequence[Number]) -> 
         reading = read(number, kind if kind.unit.name else None)
         if reading.unit is None:
             continue
-        written = text[number.start : number.end]
+        written = number.written(text)
         if kind.property.name == "humidity" and (
             suffix := re.match(r" ?(?:RH|relative humidity)", text[number.end : number.end + 18])
         ):
             written += suffix[0]
-        elif number.measures[-1].borrows_unit:
-            written += f" {number.unit}"
         unit = "C" if kind.property.name == "C-rate" else reading.unit
         fields = _fields(kind.property.name, written, reading.value, reading.low, reading.high, unit)
         found.append(Condition(number.start, fields, found[-1].group if continues else number.start))

@@ -7,20 +7,23 @@ from typing import TypeVar
 
 from annotation.documents import Span
 from annotation.sentences import sentences
+from extraction.changes import settle_values
 from extraction.composition import Composer
 from extraction.conditions import find_conditions
 from extraction.linking.conditions import link_conditions
-from extraction.linking.lists import value_runs
+from extraction.linking.lists import sample_lists, value_runs
 from extraction.linking.names import Link, link_names
-from extraction.linking.samples import SampleLinker, sample_lists
-from extraction.materials import Material, MaterialResolver
+from extraction.linking.samples import SampleLinker
+from extraction.materials import MaterialResolver
+from extraction.materials.resolver import MATERIAL_ROLES
 from extraction.mentions import NameFinder, find_samples
+from extraction.monomers import Monomers
 from extraction.properties import Entry, PropertyIndex
 from extraction.reading import Reading, entries_for, fitting, read
 from extraction.records import Record
-from extraction.sentence import Item, Name, Part, Sample, Sentence
+from extraction.sentence import Item, Name, Sample, Sentence
 from extraction.units import written_units
-from extraction.values import read_numbers, settle_values
+from extraction.values import read_numbers
 from guidelines.loader import Guidelines
 from guidelines.ontology import Role
 
@@ -31,8 +34,6 @@ FLAGGED = 0.3
 
 Located = TypeVar("Located", Span, Sample, Name)
 _DIGIT = re.compile(r"[0-9]")
-_MIXTURE_PART = re.compile(r"(?:[^/:()\[\]]|[(\[][^()\[\]]*[)\]])+")
-_POLYMER_CODE = re.compile(r"(?i:poly)|P(?!C[\W\d_]*BM)[A-Z0-9(]")
 
 
 class Extractor:
@@ -46,12 +47,15 @@ class Extractor:
         """In the order of their values. If the ontology has no label for values, any quantity may be one."""
         by_role: dict[Role | None, list[Span]] = {}
         for span in sorted(spans, key=lambda span: (span.start, -span.end)):
-            by_role.setdefault(self._roles.get(span.label), []).append(span)
+            role = self._roles.get(span.label)
+            if role in MATERIAL_ROLES and self._index.is_name(text[span.start : span.end]):
+                role = Role.PROPERTY
+            by_role.setdefault(None if role in MATERIAL_ROLES else role, []).append(span)
         if (Role.VALUE if self._values_are_labelled else Role.PROPERTY) not in by_role:
             return []
         values = by_role[Role.VALUE] if self._values_are_labelled else None
         names = NameFinder(self._index, text, by_role.get(Role.PROPERTY, []))
-        abstract = _Abstract(text, self._resolver, spans, names, values, by_role.get(Role.AMOUNT, []))
+        abstract = _Abstract(text, self._resolver, by_role.get(None, []), names, values, by_role.get(Role.AMOUNT, []))
         return list(abstract.records())
 
 
@@ -66,14 +70,14 @@ class _Abstract:
         amounts: list[Span],
     ) -> None:
         self._text, self._names, self._values, self._amounts = text, names, values, amounts
-        self._resolver = resolver
         self._bounds = list(_pieces(text))
         self._samples = find_samples(text, resolver.resolve(text, spans))
         self._sentences: dict[int, Sentence] = {}
         self._cues: dict[Entry, int] = {}
-        self._splits: dict[int, list[Part]] = {}
-        self._linker = SampleLinker(text, self._samples, [start for start, _ in self._bounds])
-        self._composer = Composer(text, self._samples, self._sentence, self._split)
+        starts = [start for start, _ in self._bounds]
+        self._monomers = Monomers(text, self._samples, starts)
+        self._linker = SampleLinker(text, self._samples, starts)
+        self._composer = Composer(text, self._samples, self._sentence, resolver)
 
     def records(self) -> Iterator[Record]:
         for number, (start, end) in enumerate(self._bounds):
@@ -124,14 +128,14 @@ class _Abstract:
             value, name = link.value, link.name
             standard, reading = self._read(link)
             main = choice.sample.main if choice.sample else None
-            makeup = self._composer.makeup(number, link, choice)
+            makeup = self._composer.makeup(number, value, choice)
             scores = value.score * name.score * (choice.sample.score if choice.sample else 1.0)
             confidence = link.certainty * choice.certainty * scores**0.5 * (FLAGGED if reading.flag else 1.0)
             yield Record(
                 material=text[main.start : main.end] if main else None,
                 material_normalized=main.material.normalized if main else None,
                 polymer_class=main.material.polymer_class if main else None,
-                monomers=self._composer.monomers(choice.sample, sentence),
+                monomers=self._monomers.of(choice.sample, sentence.end),
                 components=makeup.components,
                 composition=makeup.composition,
                 property=standard,
@@ -163,7 +167,7 @@ class _Abstract:
         if entries := entries_for(name.meaning, value):
             entry = entries[0] if len(entries) == 1 else max(entries, key=self._cue_count)
             return entry.property.name, read(value, entry)
-        if not name.meaning.entries or (name.meaning.is_symbol and value.unit and len(name.full_text) < 3):
+        if not name.meaning.entries or name.meaning.is_doubtful:
             return name.full_text, read(value, None)
         row = name.meaning.entries[0].property
         standard = row.name if len(name.meaning.entries) == 1 else name.full_text
@@ -180,23 +184,6 @@ class _Abstract:
             lowered = self._text.lower()
             self._cues[entry] = sum(lowered.count(cue.lower()) for cue in entry.property.cues)
         return self._cues[entry]
-
-    def _split(self, part: Part) -> list[Part]:
-        """The materials of a mixture that is marked as one span, such as "P3HT:PCBM"."""
-        written = self._text[part.start : part.end]
-        if part.material.normalized or part.material.role is not Role.POLYMER or not ("/" in written or ":" in written):
-            return []
-        label = part.material.mentions[0].label
-        parts = []
-        for piece in _MIXTURE_PART.finditer(written):
-            name = piece[0].strip()
-            start = part.start + written.index(name, piece.start())
-            if not name[:1].isalpha():
-                return []
-            (known,) = self._resolver.resolve(name, [Span(0, len(name), label)])
-            role = Role.POLYMER if known.normalized or _POLYMER_CODE.match(name) else Role.MATERIAL
-            parts.append(Part(start, start + len(name), Material((), role, known.normalized, known.polymer_class)))
-        return parts
 
 
 def _lend_units(links: list[Link]) -> None:

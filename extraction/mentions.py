@@ -82,12 +82,12 @@ class NameFinder:
             touched = [name for name in names if name.start < last and first < max(name.end, name.outer_end)]
             if not touched:
                 names.append(self._name(first, last, 1.0, marked=False))
-            elif all(first <= name.start and name.end <= last for name in touched) and (
-                (first, last) != (touched[0].start, touched[0].end)
-            ):
+            elif (first, last) != (touched[0].start, touched[0].end):
                 longer = self._name(first, last, touched[0].score, marked=True)
                 longer.outer_end = touched[-1].outer_end
-                names = [name for name in names if name not in touched] + [longer]
+                says_more = len(touched) > 1 or longer.meaning.entries not in ((), touched[0].meaning.entries)
+                if says_more and first <= touched[0].start and touched[-1].end <= last:
+                    names = [name for name in names if name not in touched] + [longer]
         if names == marked:
             return names
         joined: list[Name] = []
@@ -122,7 +122,8 @@ class NameFinder:
                 return
         else:
             last.outer_end = name.end
-        last.marked |= name.marked
+        if name.marked and not last.marked:
+            last.start, last.end, last.text, last.marked = name.start, name.end, name.text, True
 
     def _explains(self, last: Name, name: Name, gap: str) -> bool:
         if not _APPOSES.fullmatch(gap):

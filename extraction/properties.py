@@ -20,13 +20,19 @@ _PLURAL = re.compile(r"(?:ies|ices|(?<=x)es|(?<=ss)es|(?<=modul)i|(?<=m[ai][xn]i
 _SINGULAR = {"ies": "y", "ices": "ex", "i": "us", "a": "um"}
 _WORD = re.compile(r"[^\W_]+(?:['’]s\b|%| ?_ ?\{[^{}]{1,12}\}s?)?")
 _BRACKET = re.compile(r"\([^()]*\)")
+_BREAK = re.compile(r"[,;:.()]")
+_PLAIN_WORD = re.compile(r"[^\W\d_][a-z]{3}")
+_STATES_VALUE = re.compile(r" (?:\( ?|of |was |is |= ?)(?:about |[~∼≈] ?)?[-−]?\d")
+_QUALIFYING_WORD = re.compile(
+    r"(?!(?:an?|the|its|their|and|or|with|of|in|for|to|has|had|higher|lower|better|\w+est|high|low|good|\w+ed|\w+s)$)[a-z]{3,}"
+)
 _SUBSCRIPT_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉µ′’∆", "0123456789μ''Δ")
 # Words that say how large a value is, or how it was got, and leave the property what it is.
 _MODIFIER = re.compile(
     r"^(?:the|an?|its|their|high(?:er|est)?|low(?:er|est)?|ultra-?(?:high|low)|max(?:imum|imal)?|min(?:imum)?|peak"
     r"|average|mean|best|overall|optim(?:um|al)|excellent|good|large(?:r|st)?|small(?:er)?|narrow(?:er)?|wide|broad"
     r"|deep(?:er)?|initial|measured|calculated|estimated|experimental|theoretical|certified|membrane|polymer|film"
-    r"|room[ -]+temperature|ambient|in[ -]+plane|through[ -]+plane|bulk|ideal|gas|scl?c|o?fet|field[ -]+effect)[ -]+"
+    r"|room[ -]+temperature|ambient|(?:in|through)[ -]+plane|bulk|ideal|gas|sclc|o?fet|field[ -]+effect)[ -]+"
     r"|[ -]+(?:values?|range|of)$",
     re.IGNORECASE,
 )
@@ -47,13 +53,20 @@ class Meaning:
     related: tuple[Entry, ...] = ()
     """Those that its last words stand for: a "curing temperature" is no entry, but its unit is a temperature."""
     is_symbol: bool = False
+    is_doubtful: bool = False
+    """So short a symbol that it may well stand for something that the table lacks."""
 
 
 @lru_cache(maxsize=8192)
 def name_key(name: str) -> str:
     """The same for names that differ in case, spacing, punctuation or number."""
-    letters = _NOT_ALPHANUMERIC.sub("", name.translate(_SUBSCRIPT_DIGITS).casefold())
+    letters = _word_key(name)
     return _PLURAL.sub(lambda ending: _SINGULAR.get(ending[0], ""), letters) if len(letters) > 2 else letters
+
+
+@lru_cache(maxsize=8192)
+def _word_key(word: str) -> str:
+    return _NOT_ALPHANUMERIC.sub("", word.translate(_SUBSCRIPT_DIGITS).casefold())
 
 
 def _symbol_key(symbol: str) -> str:
@@ -78,52 +91,66 @@ class PropertyIndex:
             _add(self._heads, {name_key(_WORD.findall(name)[-1]) for name in names if _WORD.search(name)}, entry)
             keys = {_symbol_key(symbol) for symbol in row.symbols}
             _add(self._symbols, keys | {key.casefold() + " " for key in keys if len(key) > 2}, entry)
+        self._endings = {key[cut:] for key in self._names for cut in range(len(key))}
         self.meaning = lru_cache(maxsize=8192)(self._meaning)
+        self._is_symbol = lru_cache(maxsize=8192)(self._stands_out_as_symbol)
         self._may_end_name = lru_cache(maxsize=65536)(self._ends_name)
 
     def _meaning(self, name: str) -> Meaning:
         symbol = _symbol_key(name)
         for key in (symbol, symbol.removesuffix("s"), symbol.casefold() + " "):
             if key in self._symbols:
-                return Meaning(self._symbols[key], is_symbol=True)
+                is_doubtful = len(key) < 3 and key[0] not in "TM"
+                return Meaning(self._symbols[key], is_symbol=True, is_doubtful=is_doubtful)
         if entries := self._names.get(name_key(name)):
             return Meaning(entries)
         plainer = _MODIFIER.sub("", _BRACKET.sub("", name).strip(), count=1) if len(name) < 100 else name
         if plainer and plainer != name:
             return self.meaning(plainer)
         words = _WORD.findall(name)
-        is_symbol = len(symbol) < 4 or not any(
-            len(word) > 3 and word[1:].isalpha() and word[1:].islower() for word in words
-        )
+        is_symbol = len(symbol) < 4 or not _PLAIN_WORD.search(name.partition("_")[0])
         return Meaning(related=self._heads.get(name_key(words[-1]), ()) if words else (), is_symbol=is_symbol)
 
     def find(self, text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-        """The longest names of the table in a stretch of text, and its symbols of two characters or more, last first."""
-        ends = [word for word in _WORD.finditer(text, start, end)]
-        last = len(ends) - 1
-        while last >= 0:
-            word = ends[last]
-            if self._may_end_name(word[0]):
-                for first in range(max(last - LONGEST_NAME + 1, 0), last + 1):
-                    written = text[ends[first].start() : word.end()]
-                    is_name = name_key(written) in self._names and not _BREAK.search(written)
-                    if is_name or (first == last and self._is_symbol(written)):
-                        yield ends[first].start(), word.end()
-                        last = first
-                        break
-            last -= 1
+        """The names and longer symbols in a stretch of text, last first.
+
+        A name that the table lacks counts too if it ends like one of the table's and a number follows it directly.
+        """
+        words = list(_WORD.finditer(text, start, end))
+        edge = end
+        for last in [place for place, word in enumerate(words) if self._may_end_name(word[0])][::-1]:
+            stop = words[last].end()
+            if stop <= edge and (found := self._name_start(text, words[max(last - LONGEST_NAME + 1, 0) : last + 1])):
+                edge = found.start()
+                yield edge, stop
+
+    def _name_start(self, text: str, words: list[re.Match[str]]) -> re.Match[str] | None:
+        last = words[-1]
+        if self._is_symbol(last[0]):
+            return last
+        longest = None
+        key = ""
+        for word in reversed(words):
+            key = _word_key(word[0]) + key if key else name_key(word[0])
+            if key not in self._endings:
+                break
+            if key in self._names and not _BREAK.search(text, word.start(), last.end()):
+                longest = word
+        if longest or len(words) < 2 or not _STATES_VALUE.match(text, last.end()):
+            return longest
+        return words[-2] if _QUALIFYING_WORD.fullmatch(text, words[-2].start(), last.start() - 1) else None
+
+    def is_name(self, text: str) -> bool:
+        return name_key(text) in self._names
 
     def _ends_name(self, word: str) -> bool:
         return name_key(word) in self._heads or self._is_symbol(word)
 
-    def _is_symbol(self, word: str) -> bool:
+    def _stands_out_as_symbol(self, word: str) -> bool:
         symbol = _symbol_key(word)
         return (len(symbol) > 2 or (len(symbol) == 2 and ("_" in word or word[0] == "T"))) and (
             symbol in self._symbols or symbol.removesuffix("s") in self._symbols
         )
-
-
-_BREAK = re.compile(r"[,;:.()]")
 
 
 def _add(index: dict[str, tuple[Entry, ...]], keys: set[str], entry: Entry) -> None:

@@ -34,7 +34,7 @@ def entries_for(meaning: Meaning, number: Number) -> tuple[Entry, ...]:
     """Like `fitting`, for a number that may be bare, or may only seem to share the unit of the next."""
     found = fitting(meaning.entries, number.unit)
     if not found and number.measures and number.measures[-1].borrows_unit:
-        return tuple(entry for entry in fitting(meaning.entries, "") if not entry.unit.dimension)
+        return fitting(meaning.entries, "")
     return found
 
 
@@ -49,6 +49,9 @@ def read(number: Number, entry: Entry | None) -> Reading:
     if None in steps or (target is None and len(set(units)) > 1):
         return Reading(flag="the ends of the range have units that do not agree")
     ends = [step.value(measure.number) for step, measure in zip(steps, number.measures, strict=True) if step]
+    if entry and (own := number.measures[0].unshared) and len(ends) == 1 and steps[0]:
+        # A list may hold different properties, as in "a PDI and Mn of 1.2 and 3 × 10^4".
+        ends = ends if _is_plausible(ends[0], entry) else [steps[0].value(own)]
     if entry and entry.unit.name == "percent" and not units[-1] and max(ends) > 100:
         return Reading(flag="it has no unit")
     if entry and len(ends) == 2 and (power := _lost_power(number.measures, steps[0], entry)):

@@ -13,16 +13,21 @@ from extraction.materials import Material
 from extraction.properties import Meaning
 
 _TOKEN = re.compile(r"[^\W_]+|\S")
-_OPENS_COMPARISON = re.compile(
-    r"(?:than|compar(?:ed|ison|able|ing)|versus|vs|unlike|outperform\w*|surpass\w*|instead|contrast to|contrast with"
-    r"|(?:relative|similar|superior|inferior|respect|close|opposed) to|th(?:at|ose) (?:of|for)|as \w+ as (?!V))\b"
+_COMPARES = (
+    "than|compared|comparison|comparable|comparing|versus|vs|against|unlike|instead|outperforms|outperformed"
+    "|outperforming|surpasses|surpassed|surpassing|contrast to|contrast with|relative to|similar to|superior to"
+    "|inferior to|respect to|opposed to|close to|that of|those of|that for|those for"
 )
-_FIRST_WORDS = frozenset(
-    ["than", "compared", "comparison", "comparable", "comparing", "versus", "vs", "unlike", "outperforms", "outperforming", "outperformed", "surpassing", "surpasses", "surpassed", "instead", "contrast", "relative", "similar", "superior", "inferior", "respect", "close", "opposed", "that", "those", "as"]
-)
+_OPENS_COMPARISON = re.compile(rf"(?:{_COMPARES}|as \w+ as (?:the |that |M))\b")
+_FIRST_WORDS = frozenset({"as", *(phrase.split()[0] for phrase in _COMPARES.split("|"))})
 _CLOSES_COMPARISON = frozenset(
-    [",", ";", "while", "whereas", "but", "due", "because", "owing", "exhibited", "exhibits", "exhibit", "showed", "shows", "show", "has", "had", "have"]
+    {",", ";", "while", "whereas", "but", "due", "because", "owing", "has", "had", "have"}
+    | {"exhibit", "exhibits", "exhibited", "show", "shows", "showed"}
 )
+_BOUND = re.compile(r"(?:than|close to|surpass\w*) (?:about |~ )?V(?!(?: \w+){0,4} (?:for|of|in) (?:\w+ ){0,3}M)")
+_LIST_GOES_ON = re.compile(r", (?:and )?(?:V|M (?:[,(]|and))")
+_ASIDE = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
+_MARKS = _FIRST_WORDS | _CLOSES_COMPARISON | {"(", "[", ")", "]", "with"}
 
 
 @dataclass(slots=True, eq=False)
@@ -75,6 +80,11 @@ class Number(Item):
     becomes: "Number | None" = None
     """For the first of a before-and-after pair, the second."""
 
+    def written(self, text: str) -> str:
+        """As in the text, with the unit that it shares with the rest of its list."""
+        borrows = self.measures and self.measures[-1].borrows_unit
+        return text[self.start : self.end] + (f" {self.unit}" if borrows else "")
+
 
 class Sentence:
     def __init__(self, text: str, start: int, end: int, items: list[Item]) -> None:
@@ -96,33 +106,38 @@ class Sentence:
         self.numbers = [item for item in self.items if isinstance(item, Number)]
         self.brackets: list[int] = []
         """For each word, the position of the bracket that it stands in, or -1."""
-        self.comparisons: list[int] = []
-        """For each word, the position of the "than" or "compared with" that governs it, or -1."""
+        self.compared: list[bool] = []
+        """For each word, whether a "than" or "compared with" governs it."""
         self._scan()
 
     def _scan(self) -> None:
         outer: list[tuple[int, int]] = []
         bracket = comparison = -1
         for position, word in enumerate(self.words):
-            if word in "([":
-                outer.append((bracket, comparison))
-                bracket = position
-            elif word in ")]":
-                bracket, comparison = outer.pop() if outer else (-1, comparison)
-            elif word in _FIRST_WORDS:
-                if comparison < 0 and _OPENS_COMPARISON.match(self.stretch(position, position + 4) + " "):
-                    comparison = -1 if self._is_bound(position) else position
-            elif comparison > bracket and word in _CLOSES_COMPARISON and not self._list_goes_on(position):
-                comparison = -1
+            if word in _MARKS:
+                if word in "([":
+                    outer.append((bracket, comparison))
+                    bracket = position
+                    if self.words[position + 1 : position + 3] in (["V", "vs"], ["V", "versus"]):
+                        comparison = -1  # In "than PS (5 vs. 3 MPa)" the first value is the subject's.
+                elif word in ")]":
+                    bracket, comparison = outer.pop() if outer else (-1, comparison)
+                elif word in _FIRST_WORDS:
+                    comparison = position if comparison < 0 and self._compares(position) else comparison
+                elif comparison > bracket and self._ends_comparison(comparison, position):
+                    comparison = -1
             self.brackets.append(bracket)
-            self.comparisons.append(comparison)
+            self.compared.append(comparison >= 0)
 
-    def _is_bound(self, position: int) -> bool:
-        """ "Higher than 300 °C" sets a bound, where "higher than 300 °C for PS" names another sample."""
-        return bool(_BOUND.match(self.stretch(position, position + 12)))
+    def _compares(self, position: int) -> bool:
+        """Not so for a bound: "higher than 300 °C" compares only if it goes on "for PS"."""
+        words = self.stretch(position, position + 12)
+        return bool(_OPENS_COMPARISON.match(words)) and not _BOUND.match(words)
 
-    def _list_goes_on(self, position: int) -> bool:
-        return bool(_LIST_GOES_ON.match(self.stretch(position, position + 4)))
+    def _ends_comparison(self, comparison: int, position: int) -> bool:
+        if self.words[position] == "with":
+            return self.words[comparison].startswith(("outperform", "surpass"))
+        return not _LIST_GOES_ON.match(self.stretch(position, position + 4))
 
     def stretch(self, first: int, last: int) -> str:
         return " ".join(self.words[max(first, 0) : last])
@@ -147,11 +162,6 @@ class Sentence:
         while around > bracket:
             around = self.brackets[around - 1] if around else -1
         return bracket != around
-
-
-_BOUND = re.compile(r"(?:than|close to|surpass\w*) (?:about |~ )?V(?!(?: \w+){0,4} (?:for|of|in) (?:\w+ ){0,3}M)")
-_LIST_GOES_ON = re.compile(r", (?:and )?(?:V|M (?:[,(]|and))")
-_ASIDE = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
 
 
 @lru_cache(maxsize=4096)

@@ -99,10 +99,6 @@ def named_unit(name: str) -> Unit | None:
         return next(iter(written_units(name)), None)
 
 
-def dimension_of(name: str) -> Dimension:
-    return _unit(name, readings(name)[0]).dimension
-
-
 def _unit(name: str, reading: Reading) -> Unit:
     scale = 1.0
     powers: dict[str, float] = {}
@@ -125,7 +121,7 @@ def _base(name: str) -> tuple[float, Dimension, float]:
     else:
         one, zero = registry.Quantity(1.0, name).to_base_units(), registry.Quantity(0.0, name).to_base_units().magnitude
     dimension = frozenset((str(axis), float(power)) for axis, power in one.dimensionality.items())
-    return _tidy(one.magnitude - zero), dimension, float(zero)
+    return float(one.magnitude - zero), dimension, float(zero)
 
 
 def _spell(reading: Reading) -> str:
@@ -138,7 +134,7 @@ def _spell(reading: Reading) -> str:
 
 def _tidy(number: float) -> float:
     """Without the noise of binary arithmetic: 0.3, not 0.30000000000000004."""
-    return float(f"{number:.13g}") + 0.0
+    return float(f"{number:.12g}") + 0.0
 
 
 @cache

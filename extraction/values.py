@@ -1,4 +1,4 @@
-"""The numbers of a sentence: which are values, which are changes, and which ranges are really before and after."""
+"""The numbers of a sentence, and which of them the spans mark as values or amounts."""
 
 import re
 from collections.abc import Sequence
@@ -8,48 +8,16 @@ from annotation.documents import Span
 from annotation.quantities import Measure, Quantity, find_quantities
 from annotation.quantities.plain import PlainText
 from annotation.quantities.units import is_share
+from extraction.changes import is_before_and_after
 from extraction.mentions import trimmed
-from extraction.sentence import Item, Number, Sentence
-from extraction.units import written_units
+from extraction.sentence import Item, Number
 
-_MOVES = (
-    r"(?:increas|decreas|improv|enhanc|reduc|rais|ris|declin|boost|elevat|chang|promot|diminish|lessen|shift|doubl"
-    r"|tripl|upgrad|narrow|widen|deteriorat|degrad|switch|amplif|suppress|extend|deepen|lower|drop|fall|jump|climb"
-    r"|grow|surg|decay|lift|augment|strengthen|depress|upshift|downshift)(?:e|es|ed|ing|ped|ping|s|e?ments?|t?ions?)?"
-    r"|rose|risen|fell|fallen|grew|went|goes|gain(?:s|ed)?|(?:red|blue)shift\w*"
-)
-_TREND = re.compile(
-    rf"\b(?:(?P<spread>rang(?:e|es|ed|ing)|var(?:y|ies|ied|ying)|span\w*|tun(?:ed|able)|extending)|(?!lower\b|narrow\b)(?:{_MOVES}))\b",
-    re.IGNORECASE,
-)
-_FROM = re.compile(r"\bfrom\b[^,;.]{0,28}$|\bfrom ca\. $", re.IGNORECASE)
-_BY = re.compile(r"\bby (?:about |around |nearly |over |up to |~ ?)?$", re.IGNORECASE)
-_HEDGES = (
-    r"(?: (?:about|approximately|approx|ca|around|nearly|almost|roughly|over|only|just|some|up to|at least|\.|~|∼|≈|>"
-    r"|(?:more|less) than|as (?:much|high|large) as|a (?:factor|maximum) of|an average of|\$|\\ sim|\\ approx)){0,3}"
-)
-_NOUNS = (
-    r"(?:increase|decrease|increment|decrement|improvement|enhancement|reduction|rise|drop|gain|shift|change|difference"
-    r"|elevation|depression|decline|boost|(?:up|down|red|blue)shift|offset|deviation|error)s?"
-)
-_CHANGE_BEFORE = re.compile(
-    rf"(?:(?<!characterized )(?<!characterised )\bby|\bfactor of|\bwithin(?= ±)"
-    rf"|\b{_NOUNS}(?: (?:in|of) (?:(?:the|its|their|\w+al|\w+um) )?N(?: values?)?(?: (?:,|and|, and) N)*"
-    rf"(?: of (?:the )?M)?)?(?: (?:was|is|were|are|reached|of|by|\(|=))"
-    rf"|\b{_NOUNS}(?= (?:up to|as))|\b(?:in|de)creas(?:ed|es)(?! up to)|\b(?:improved|enhanced|reduced|dropped|rose|shifted)(?! up to)"
-    rf"){_HEDGES}$"
-)
-_CHANGE_AFTER = re.compile(
-    rf"(?:- )?(?:times|folds?|x|orders? of)\b|(?:(?:percentage )?points? )?(?:higher|lower|greater|larger|smaller|more|less"
-    rf"|better|stronger|weaker|faster|slower|stiffer|tougher|deeper|wider|narrower|longer|shorter|improved|enhanced"
-    rf"|(?:in|de)creased(?= N)|(?:above|below|over|beyond) (?:that|those|N|(?:the|its|their) (?:\w+ )?[NM]|(?:neat|pure) M)"
-    rf"|(?:N |relative |(?:red|blue) (?:- )?)?{_NOUNS})\b"
-)
-_LISTED = re.compile(r"(?:,|and|, and|or|/)(?: about| ~)?")
 _VAGUE = re.compile(r"\d|\b(?:several|few|tens|hundreds?|thousands?|millions?|zero|one|two|three|five|ten|unity)\b")
 _NOT_A_UNIT = re.compile(
-    r"\W*(?:$|(?:a|an|and|as|at|by|for|from|in|is|of|on|or|the|to|v[se]\w*|was|which|with|when)\b)"
+    r"\W*(?:$|(?:an?|and|a[st]|by|for|from|i[ns]|o[fnr]|the|to|v[se]\w*|was|which|with|when|times|fold|orders?|x"
+    r"|(?:high|low)er|percentage|respectively)\b)"
 )
+_RESPECTIVELY = re.compile(r"(?: at [^,]{1,15})? ?,? respectively")
 
 
 def read_numbers(
@@ -68,7 +36,7 @@ def read_numbers(
     for number in numbers:
         if _touching(amounts, number):
             number.letter = "A"
-        elif span := _touching(values or (), number):
+        elif (span := _touching(values or (), number)) and not _is_citation(number, span, numbers):
             number.letter, number.score = "V", span.score
             if not number.unit and span.end > number.end and not _touches_other(span, number, numbers):
                 _take_unknown_unit(text, number, span)
@@ -96,33 +64,16 @@ def _numbers(sentence: str, quantity: Quantity, shift: int) -> list[Number]:
             list_start=quantity.list_start,
         )
 
-    if len(quantity.measures) == 1 or quantity.fault or not _is_pair(sentence, quantity):
+    if len(quantity.measures) == 1 or quantity.fault:
         return [number(quantity.measures, quantity.qualifier)]
     first, second = number(quantity.measures[:1], quantity.qualifier), number(quantity.measures[1:], None)
-    first.becomes = second
-    return [first, second]
-
-
-def _is_pair(sentence: str, quantity: Quantity) -> bool:
-    """ "Rose from 5 to 9" is two values, and "ranged from 5 to 9" one range."""
-    first, second = quantity.measures
-    ours, theirs = written_units(first.unit), written_units(second.unit)
-    if first.unit and second.unit and not {unit.dimension for unit in ours} & {unit.dimension for unit in theirs}:
-        return first.unit != second.unit
-    if "to" not in sentence[first.end : second.start]:
-        return False
-    lead = sentence[max(quantity.list_start - 200, 0) : quantity.list_start]
-    if _BY.search(lead[-16:]):
-        return not first.borrows_unit
-    if not _FROM.search(lead[-34:]):
-        return False
-    trends = list(_TREND.finditer(lead))
-    return bool(trends) and not trends[-1]["spread"] and not re.search(r"ing\b", _participle(trends[-1], lead))
-
-
-def _participle(trend: re.Match[str], lead: str) -> str:
-    """ "With increasing X, values from 5 to 9" tells nothing about the values."""
-    return trend[0] if "," in lead[trend.end() :] else ""
+    if is_before_and_after(sentence, quantity):
+        first.becomes = second
+        return [first, second]
+    is_list = "and" in sentence[first.end - shift : second.start - shift] and sentence.count("between") == 1
+    if is_list and _RESPECTIVELY.match(sentence, quantity.end):
+        return [first, second]
+    return [number(quantity.measures, quantity.qualifier)]
 
 
 def _touching(spans: Sequence[Span], number: Number) -> Span | None:
@@ -132,6 +83,14 @@ def _touching(spans: Sequence[Span], number: Number) -> Span | None:
     return None
 
 
+def _is_citation(number: Number, span: Span, numbers: list[Number]) -> bool:
+    """A bare number that a span takes in after its value: "4.7 eV 15"."""
+    return not number.unit and any(
+        other.unit and span.start < other.end <= number.start and other.list_start != number.list_start
+        for other in numbers
+    )
+
+
 def _touches_other(span: Span, number: Number, numbers: list[Number]) -> bool:
     return any(number.end <= other.start < span.end for other in numbers)
 
@@ -139,7 +98,7 @@ def _touches_other(span: Span, number: Number, numbers: list[Number]) -> bool:
 def _take_unknown_unit(text: str, number: Number, span: Span) -> None:
     end = trimmed(text, span)[1]
     rest = PlainText(text, number.end, max(end, number.end)).text.strip()
-    if not _NOT_A_UNIT.match(rest) and not _CHANGE_AFTER.match(rest.lstrip("-")):
+    if not _NOT_A_UNIT.match(rest):
         number.unit, number.end = rest, end
 
 
@@ -165,41 +124,3 @@ def _unread(text: str, span: Span) -> list[Number]:
     if not _VAGUE.search(written.lower()) or "_" in written:
         return []
     return [Number(start, end, span.score, letter="V", measures=(), unit="", fault="no number could be read")]
-
-
-def settle_values(sentence: Sentence) -> list[Number]:
-    """The sentence's values, without its changes, and with bounds on both sides of a name made one range."""
-    changes: set[Number] = set()
-    numbers = sentence.numbers
-    if not any(number.letter == "V" for number in numbers):
-        return []
-    for number in numbers:
-        if number.letter != "A" and _is_change(sentence, number):
-            changes.add(number)
-    listed = [pair for pair in pairwise(numbers) if _LISTED.fullmatch(sentence.between(*pair))]
-    for left, right in listed:
-        if left in changes and (right.unit == left.unit or _CHANGE_BEFORE.search(sentence.before(left, 14))):
-            changes.add(right)
-    for left, right in reversed(listed):
-        if (right in changes and left.unit == right.unit and sentence.between(left, right) != ",") or (right in changes and left.measures and left.measures[-1].borrows_unit):
-            changes.add(left)
-    values = []
-    for number in numbers:
-        if number in changes:
-            sentence.words[number.position] = number.letter = "D"
-        elif number.letter == "V":
-            if values and sentence.between(values[-1], number) in ("< N <", "≤ N ≤", "< N ≤", "≤ N <"):
-                _join_bounds(values.pop(), number)
-            elif sentence.after(number, 2) in ("< N", "≤ N"):
-                number.qualifier = "above"
-            values.append(number)
-    return values
-
-
-def _is_change(sentence: Sentence, number: Number) -> bool:
-    return bool(_CHANGE_AFTER.match(sentence.after(number, 5)) or _CHANGE_BEFORE.search(sentence.before(number, 14)))
-
-
-def _join_bounds(low: Number, high: Number) -> None:
-    if low.measures and high.measures:
-        high.start, high.measures, high.qualifier = low.start, (low.measures[0], high.measures[-1]), None

@@ -30,9 +30,9 @@ _TRAILING_BOUND = re.compile(
 )
 _SIGN_BEFORE = re.compile(
     r"(?:^|[ (\[=~<>≥≤:,;/])([-+])$|(?:^|[(\[=~<>≥≤:] ?|\b(?:of|is|was|are|were|at|be|from|between|about|to|as|than"
-    r"|around|above|below|ca\.) )(- |minus )$| (minus )$"
+    r"|around|above|below|reached|reaches|near|only|and|ca\.) )(- |minus )$| (minus )$"
 )
-_PART_OF_NAME = re.compile(r"(?:[^\W\d]|[\d_^]|[^\W\d]-|[\^_]-|[\^_]\d\.|[^\W\d]\d{1,3}[-.,])$")
+_PART_OF_NAME = re.compile(r"(?:[^\W\d]|[\d_^]|[^\W\d]-|[\^_]-|[\^_]\d\.|[^\W\d]-?\d{1,3}[-.,])$")
 _GLUED = re.compile(r"[^\W\d]|'?-[^\W\d]|'")
 _FOLD = re.compile(r"-?(?:fold|times)\b|x\b")
 _BRACKET_END = re.compile(r" ?[)\]]")
@@ -53,6 +53,8 @@ class Measure:
     """Empty when it is the number's own."""
     borrows_unit: bool = False
     """The unit is written after a later number of the same list or range."""
+    unshared: float | None = None
+    """The number by itself, if it took a later number's power of ten."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +110,7 @@ def _opening(text: str, digit: int, earliest: int) -> int | None:
         return digit
     if before[-1:] == "." and not before[-2:-1].isalnum():
         digit, before = digit - 1, before[:-1]
-    if _PART_OF_NAME.search(before[-5:]):
+    if _PART_OF_NAME.search(before[-6:]):
         return None
     sign = _SIGN_BEFORE.search(before)
     return max(digit - len(sign[sign.lastindex or 0]), earliest) if sign else digit
@@ -154,6 +156,9 @@ def _group(plain: PlainText, terms: list[Term], joiners: list[str]) -> list[Quan
         joiners[0] = "to"
     for index in range(len(terms) - 2, -1, -1):
         _share(terms[index], terms[index + 1], joiners[index])
+    for index in range(len(joiners) - 1):
+        if joiners[index] in ("to", "then") and joiners[index + 1] == "to":  # "From 1.9 to 1.8 to 1.7 eV"
+            joiners[index] = joiners[index + 1] = "then"
     groups = [[terms[0]]]
     for term, joiner in zip(terms[1:], joiners, strict=False):
         ratio = joiner == "slash" and not _is_list(groups[-1][-1], term)
@@ -198,14 +203,20 @@ def _share(term: Term, following: Term, joiner: str) -> None:
         gap = math.log10(abs(term.mantissa)) - math.log10(abs(following.mantissa))
         would_descend = joiner in ("dash", "to") and gap > 0 and following.power > 0
         if abs(gap) < abs(gap - following.power) and not (would_descend and term.mantissa % 1 == 0):
-            term.power = following.power
+            term.power, term.borrows_power = following.power, True
 
 
 def _measure(plain: PlainText, term: Term) -> Measure:
     error_power = term.power if term.error_power is None and not term.error_unit else term.error_power
-    error = None if term.error is None else scaled(term.error, error_power)
-    number = scaled(term.mantissa, term.power)
-    return Measure(*plain.origin(term.start, term.end), number, term.unit, error, term.error_unit, term.borrows_unit)
+    return Measure(
+        *plain.origin(term.start, term.end),
+        scaled(term.mantissa, term.power),
+        term.unit,
+        None if term.error is None else scaled(term.error, error_power),
+        term.error_unit,
+        term.borrows_unit,
+        term.mantissa if term.borrows_power else None,
+    )
 
 
 def _cues(text: str, position: int) -> tuple[str, ...]:

@@ -13,11 +13,14 @@ _DIGITS = r"""(?:[1-9][0-9]{0,2}(?:(?:,[0-9]{3}){1,5}|(?:\ [0-9]{3}){1,5}|(?:'[0
     (?![0-9]|,[0-9])(?:\.[0-9]+)? | [0-9]+,[0-9]+(?![0-9]|[,.][0-9]) | [0-9]+(?:\.[0-9]+)* | \.[0-9]+)"""
 _RAISED = r"\ ?(?:\^|\*\*)\ ?(?:\(\ ?[-+]?\ ?[0-9]{1,3}\ ?\)|[-+]?\ ?[0-9]{1,3}(?:\.[0-9]+)?)"
 # After a times sign, "10-4", "10(-4)", "10 4" and "104" are powers whose superscript was lost.
-POWER = rf"""(?:\ ?[×xX*·]\ ?10(?P<times>{_RAISED}|\ ?\([-+]?[0-9]{{1,2}}\)|\ ?[-+]\ ?[0-9]{{1,2}}(?![0-9])|\ ?[1-9][0-9]?(?![0-9]|\.[0-9]))
-    | [\ .]10(?P<beside>{_RAISED})
+_FLATTENED = r"\ ?\([-+]?[0-9]{1,2}\) | \ ?[-+]\ ?[0-9]{1,2}(?![0-9]) | \ ?[1-9][0-9]?(?![0-9]|\.[0-9])"
+_POWER = re.compile(
+    rf"""\ ?[×xX*·]\ ?10(?P<times>{_RAISED}|{_FLATTENED})
+    | [\ .]10(?P<beside>{_RAISED}|-[1-9](?![0-9.]))
     | (?:[eE]|\ [eE](?=[-+]))(?P<e>\ ?[-+]\ ?[0-9]{{1,3}}|[0-9]{{1,3}})(?![0-9])
-    | [\ -]?(?P<magnitude>{_MAGNITUDE})s?\b)"""
-_POWER = re.compile(POWER, re.VERBOSE)
+    | [\ -]?(?P<magnitude>{_MAGNITUDE})s?\b""",
+    re.VERBOSE,
+)
 _NUMBER = re.compile(
     rf"""(?P<sign>[-+]\ ?|minus\ )?
     (?: 10(?P<power>{_RAISED}|\(-[0-9]{{1,2}}\)|\ ?-\ ?[1-9](?![0-9]|[.,][0-9]))
@@ -46,6 +49,7 @@ class Term:
     error_unit: str = ""
     unit: str = ""
     borrows_unit: bool = False
+    borrows_power: bool = False
     fault: str | None = None
 
 
@@ -68,6 +72,7 @@ def read_term(text: str, start: int) -> Term | None:
         term.power, term.bare_power = _exponent(match["power"]), True
     elif word := match["word"]:
         term.mantissa = float(_WORDS.index(word)) if word in _WORDS else 1.0 if word == "a" else 0.5
+        term.power, term.end = read_power(text, term.end)
     else:
         term.mantissa = _digits(match["digits"], term)
         decimals = match["digits"].partition(".")[2]
@@ -116,9 +121,11 @@ def _read_error(text: str, term: Term) -> None:
         term.unit, term.end = read_unit(text, end)
     if term.power is None and not term.unit:
         term.power, term.error_power = term.error_power, None
-    elif term.error_power is None and term.error < abs(scaled(term.mantissa, term.power)) and (term.power or 0) > 0:
-        # In "1.2 × 10^4 ± 300" the error stands by itself.
-        term.error_power = 0 if term.error >= abs(term.mantissa) else None
+    elif term.error_power is None and term.power:
+        # The error shares the power of ten, unless its size says otherwise: "1.2 × 10^4 ± 300".
+        size = abs(term.mantissa)
+        if term.error >= size if term.power > 0 else term.error < scaled(size, term.power):
+            term.error_power = 0
     if term.unit and unit and unit != term.unit:
         term.error_unit = unit
     term.unit = term.unit or unit

@@ -44,6 +44,8 @@ _SPECIAL = re.compile(
     rf"""(?=[\^_\\${{}}°+<>\t\n\r\x80-\U0010ffff-])(?:
       (?P<degree>(?:\^\ ?\{{?\ ?(?:\\circ|[o°∘◦]|0(?=\}}\ ?C\b))\ ?\}}?|[°º˚∘◦]|⁰(?=C\b))(?:[ $]{{1,3}}(?=[CF]\b))?)
     | \^\ ?\{{(?P<braced>\ ?[{_SIGNS}]?\ ?[\d./]{{0,5}}\ ?)\}}(?:\^\{{(?P<continued>\d)\}})?
+    | <sup>(?P<tagged>[{_SIGNS}]?\d{{1,3}})</sup>
+    | (?P<minus>−\ (?=\d))
     | (?P<raised>[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+)
     | (?P<lowered>_\ ?\{{[^{{}}]{{0,40}}\}})
     | \\(?P<command>[A-Za-z]+|[,;:!%\ ])(?:(?<=mu)\ |(?<=rm)\ )?
@@ -94,8 +96,8 @@ def _respell(match: re.Match[str]) -> str:
             return _SINGLE[written]
         case "degree":
             return "°"
-        case "braced" | "continued":
-            exponent = match["braced"].replace(" ", "") + (match["continued"] or "")
+        case "braced" | "continued" | "tagged":
+            exponent = (match["tagged"] or match["braced"]).replace(" ", "") + (match["continued"] or "")
             return "^" + _SINGLE.get(exponent[:1], exponent[:1]) + exponent[1:]
         case "raised":
             return "^" + written.translate(_RAISED)
@@ -111,4 +113,4 @@ def _respell(match: re.Match[str]) -> str:
                 else "-"
             )
         case group:
-            return {"lowered": "_", "plus_minus": "±", "comma": ",", "markup": ""}[group]
+            return {"lowered": "_", "plus_minus": "±", "minus": "-", "comma": ",", "markup": ""}[group]

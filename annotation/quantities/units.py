@@ -23,19 +23,28 @@ _SHARE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _FACTOR = re.compile(
-    r"""(?P<link>\ ?\)?\ ?(?:/|per\ |[·*×]|\.(?=[^\W\d])|\.\ ?/|-(?=[^\W\d])|~)?\ ?\(?\ ?)
-    (?P<word>(?:deg(?:rees?)?\.?\ ?)(?:C|Celsius)\b|per\ cent\b|[cm]m\ Hg|°[CFKc]\b|°C|[°%‰□◻☐]|[^\W\d_]{1,16})
+    r"""(?P<link>\ ?(?:/|per\ (?!cent\b)|[·*×~]|[-.](?=[^\W\d])|(?:(?<=eq)|(?<=equiv))\.\ ?/?)?\ ?\(?\ ?)
+    (?P<word>deg(?:rees?)?\.?\ ?(?:C|Celsius)\b|per\ cent\b|[cm]m\ Hg|°[CFKc]\b|°C|[°%‰□◻☐]|[^\W\d_]{1,16})
     (?P<subscript>_(?=\^|\ ?/))?
-    (?P<exponent>\ ?(?:\^|\*\*)\ ?(?:\(-?\d\)|[-+]?\ ?(?:[13]/2|[01]\.5|\d(?!\d)))
-        | (?:\ ?-\ ?[1-4]|[23]|1/2|0\.5|\ [23](?=\ ?/|\ [^\W\d]{1,4}\ ?\^?-\ ?\d))(?!\d|[.,]\d) )?
+    (?P<exponent>\ ?(?:\^|\*\*)\ ?(?:\(-?\d\)|[-+]?\ ?(?:[13]/2|[01]\.5|\d(?!\d))) | \(-?[1-3]\)
+        | (?:\ ?-\ ?[1-4]|[23]|1/2|0\.5)(?!\d|[.,]\d) | (?<=m)\ [23](?=\ ?[/)]|\ [^\W\d]{1,4}\ ?(?:\^?-\ ?\d|\))) )?
     (?P<standard>\ ?\(\ ?STP\ ?\)|\ STP\b)?""",
     re.VERBOSE,
 )
 _UNKNOWN_PARTS = re.compile(r"(?:/[^\W\d_]{1,12}\b(?!-)(?:\^\d)?|[ ·*][^\W\d_]{1,8}\^-\d){1,4}")
-_CLOSING = re.compile(r" ?\)(?:\^?(-\d))?")
-_ENGLISH = frozenset({"as", "has", "Ms", "Mg", "ml", "Cl", "Al", "Cd", "Pd", "Nd", "Sm", "As", "ds", "lh"})
-_LENGTHS = frozenset({"m", "cm", "mm", "um", "nm", "dm", "km", "angstrom"})
+_CLOSING = re.compile(r" ?\)(?: ?\^?(-\d)(?!\d))?")
+_OPENS_NAME = re.compile(r"-[^\W\d]")
+_GAS_VOLUMES: dict[tuple[str, float], str] = {
+    ("cm", 3): "mL_STP",
+    ("mL", 1): "mL_STP",
+    ("L", 1): "L_STP",
+    ("m", 3): "kL_STP",
+}
+_SQUARED_CAPITALS = frozenset({"K", "V", "M", "A", "Å"})
+"""Any other capital with a positive exponent is part of a formula, such as H2 or N2."""
+_NOT_RUNS = frozenset({"has", "Ms", "Mg", "Cl", "Al", "Cd", "Pd", "Nd", "Sm", "As", "ds", "lh"})
 _FINAL = frozenset({"%", "percent", "‰", "°", "cycles", "cycle", "days", "hours", "ppm", "phr"})
+"""Only a divisor may follow these."""
 
 
 class _Factor(NamedTuple):
@@ -75,6 +84,8 @@ def readings(unit: str) -> tuple[Reading, ...]:
         return ()
     spellings = list(islice(product(*(_splits(factor.word) for factor in factors)), MOST_READINGS // 3))
     found = [_combine(factors, names, wide) for wide in (True, False) for names in spellings]
+    inverted = [factor._replace(divides=factor.divides or (factor.exponent or 0) < 0) for factor in factors]
+    found += [_combine(inverted, names, True) for names in spellings[:4]]  # "W mK^-1" for W/(m K).
     if len(factors) == 2 and not factors[1].after_slash and (factors[1].exponent or 1) > 0:
         # Export tools drop superscripts or their signs: "S cm" for S/cm.
         found += [_combine([factors[0], factors[1]._replace(divides=True)], names, False) for names in spellings]
@@ -85,66 +96,68 @@ def _scan(text: str, start: int) -> tuple[list[_Factor], int]:
     factors: list[_Factor] = []
     position = end = start
     kept = 0
-    after_slash = bracket_divides = in_brackets = False
+    after_slash = False
+    bracket: int | None = None  # The first factor in an open bracket.
     while len(factors) < MOST_FACTORS and (match := _FACTOR.match(text, position)):
         link, word = match["link"].replace(" ", ""), match["word"]
         divides = "/" in link or "per" in link
         exponent = _exponent(match["exponent"])
-        following = text[match.end() : match.end() + 2]
-        if ")" in link and not in_brackets:
-            break
-        if not _is_unit(word, exponent, link, divides or after_slash, following, factors):
-            break
-        if ")" in link:
-            in_brackets = bracket_divides = False
-        if "(" in link:
-            if in_brackets or (not divides and link == "(" and factors and not following.startswith(")")):
-                break
-            in_brackets, bracket_divides = True, divides
-        after_slash |= divides
-        factors.append(_Factor(word, exponent, divides or bracket_divides, after_slash, bool(match["standard"])))
         position = match.end()
-        if in_brackets and (closing := _CLOSING.match(text, position)):
-            position, in_brackets, bracket_divides = closing.end(), False, False
-            if closing[1]:
-                opened = len(factors) - max(len(factors) - kept, 1)
-                factors[opened:] = [f._replace(exponent=(f.exponent or 1) * int(closing[1])) for f in factors[opened:]]
-            elif link == "(" and len(factors) > 1:
+        below = divides or after_slash or bracket is not None
+        if not _is_unit(word, exponent, link, below, text[position : position + 2], factors):
+            break
+        if "(" in link:
+            if bracket is not None:
                 break
-        if not in_brackets and (exponent or divides or len(factors) == 1 or _may_end(word, link, text, position)):
-            kept, end = len(factors), position
+            bracket = len(factors)
+        elif bracket is not None:
+            divides |= factors[bracket].divides
+        after_slash |= divides
+        factors.append(_Factor(word, exponent, divides, after_slash, bool(match["standard"])))
+        if bracket is None:
+            if exponent or len(factors) == 1 or word in TRAILING or link not in ("", "-") or word not in SYMBOLS:
+                kept, end = len(factors), position
+        elif closing := _CLOSING.match(text, position):
+            if closing[1]:
+                power = int(closing[1])
+                factors[bracket:] = [
+                    factor._replace(exponent=abs(factor.exponent or 1) * power, divides=True)
+                    for factor in factors[bracket:]
+                ]
+            elif bracket and not factors[bracket].divides:
+                break  # An aside, such as a second unit.
+            bracket, kept = None, len(factors)
+            position = end = closing.end()
     return factors[:kept], end
 
 
-def _may_end(word: str, link: str, text: str, position: int) -> bool:
-    return text[position - 1] == ")" or word in TRAILING or (link != "" and link != "-") or word not in SYMBOLS
-
-
 def _is_unit(word: str, exponent: float | None, link: str, below: bool, following: str, earlier: list[_Factor]) -> bool:
-    splits = _splits(word)
-    if not splits or (following[:1] == "_" and "/" not in link) or following[:1] == "'":
+    if not _splits(word) or following[:1] == "'" or (following[:1] == "_" and "/" not in link):
         return False
-    if exponent is None and following[:1].isdigit():
+    if (
+        following[:1].isdigit()
+        if exponent is None
+        else exponent > 0 and word.isupper() and word not in _SQUARED_CAPITALS
+    ):
         return False
-    if exponent is not None and exponent > 0 and word.isupper() and word not in ("K", "V", "M", "A", "Å"):
-        return False  # A formula such as H2 or N2.
-    marked = exponent is not None or following.lstrip()[:1] == "/" or (below and (link != "" or _all_trailing(word)))
-    if word not in SYMBOLS and word not in DOUBTFUL and word not in JOINED and " " not in word:
-        if not word.startswith("deg") and (
-            not marked or word in _ENGLISH or (word.isupper() and exponent is None and len(word) > 2)
-        ):
+    if _is_run(word):
+        # Many words and names can be spelled in unit symbols, so a run of them needs some other sign.
+        marked = exponent is not None or "/" in following or (below and (link != "" or _is_trailing_run(word)))
+        if not marked or word in _NOT_RUNS or (word.isupper() and exponent is None and len(word) > 2):
             return False
     if not earlier:
-        if link not in ("", "(", "/", "per", "-", "~") or (link == "(" and exponent is None and following[:1] == " "):
-            return False
-        # "4-H", "2 d" and "3 N-methyl" are parts of names.
-        return not (len(word) == 1 and word.isalpha() and exponent is None and re.match(r"-[^\W\d]", following))
+        is_in_name = len(word) == 1 and word.isalpha() and exponent is None and _OPENS_NAME.match(following)
+        return link in ("", "(", "/", "per", "-", "~") and not is_in_name
     if earlier[-1].word in _FINAL and "/" not in link and "per" not in link:
         return exponent is not None and exponent < 0
     return True
 
 
-def _all_trailing(word: str) -> bool:
+def _is_run(word: str) -> bool:
+    return not (word in SYMBOLS or word in DOUBTFUL or word in JOINED or " " in word or word.startswith("deg"))
+
+
+def _is_trailing_run(word: str) -> bool:
     return any(all(name in TRAILING or name in ("V", "degC") for name in names) for names in _splits(word))
 
 
@@ -157,23 +170,19 @@ def _exponent(written: str | None) -> float | None:
 
 @lru_cache(maxsize=8192)
 def _splits(word: str) -> tuple[tuple[str, ...], ...]:
-    """Each way to read a word as a run of unit symbols, those with the fewest symbols first."""
+    """Each way to read a word as one unit or a run of them, the likeliest first."""
     if word.startswith("deg") and word.endswith(("C", "Celsius")):
         return (("degC",),)
-    word = word.replace(" ", "")
-    found: list[tuple[str, ...]] = [(SYMBOLS[word],)] if word in SYMBOLS else []
-    if len(word) <= 7 and (not found or len(word) == 2):
-        runs = [
-            (SYMBOLS[word[:cut]], *rest)
-            for cut in range(len(word) - 1, 0, -1)
-            if word[:cut] in SYMBOLS
-            for rest in _splits(word[cut:])
-            if len(rest) < 3
-            and (word[cut:] in SYMBOLS or word[cut:] not in DOUBTFUL)
-            and SYMBOLS[word[:cut]] != rest[0]
-        ]
-        found += sorted(runs, key=len)[:3]
-    return (*found, *((name,) for name in DOUBTFUL.get(word, ())))
+    return (*_runs(word.replace(" ", "")), *((name,) for name in DOUBTFUL.get(word, ())))
+
+
+def _runs(word: str) -> list[tuple[str, ...]]:
+    whole: list[tuple[str, ...]] = [(SYMBOLS[word],)] if word in SYMBOLS else []
+    if len(word) > 7 or (whole and len(word) != 2):
+        return whole
+    cuts = [cut for cut in range(len(word) - 1, 0, -1) if word[:cut] in SYMBOLS]
+    runs = [(SYMBOLS[word[:cut]], *rest) for cut in cuts for rest in _runs(word[cut:])]
+    return whole + sorted((run for run in runs if len(set(run)) == len(run) < 4), key=len)[:3]
 
 
 def _combine(factors: list[_Factor], spelling: tuple[tuple[str, ...], ...], wide_slash: bool) -> Reading:
@@ -183,11 +192,7 @@ def _combine(factors: list[_Factor], spelling: tuple[tuple[str, ...], ...], wide
         divides = factor.divides or (wide_slash and factor.after_slash)
         for place, name in enumerate(names, 1):
             exponent = (factor.exponent or 1) if place == len(names) else 1
-            if (
-                factor.standard
-                and place == len(names)
-                and (name in ("mL", "L") or (name in _LENGTHS and exponent == 3))
-            ):
-                name, exponent = {"cm": "mL", "m": "kL", "dm": "L"}.get(name, name) + "_STP", 1
+            if factor.standard and (name, exponent) in _GAS_VOLUMES:
+                name, exponent = _GAS_VOLUMES[name, exponent], 1
             reading.append((name, -abs(exponent) if divides else exponent))
     return tuple(reading)

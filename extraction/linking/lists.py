@@ -11,11 +11,11 @@ Listed = TypeVar("Listed", bound=Item)
 _STOP = r"(?!(?:was|were|is|are|has|had|have|with|than|to|for|while|which|whereas|in|at|by|as)\b)"
 _AND = r"(?:,|and|, and|or|/|as well as|&)"
 _NAME_GAP = re.compile(rf"(?:(?:values?|levels?|energy|at Q) ){{0,2}}{_AND}(?: {_STOP}[a-z]+| -){{0,3}}")
-_SAMPLE_GAP = re.compile(
-    rf"(?:(?:{_STOP}[a-z]+|-|Q|A|(?:with|containing) A(?: \w+)?) ){{0,3}}{_AND}(?: {_STOP}[a-z]+| [-AQ]){{0,3}}"
-)
+_MODIFIER = rf"(?:{_STOP}[a-z]+|[-AQ])"
+_SAMPLE_GAP = re.compile(rf"(?:(?:{_MODIFIER}|(?:with|containing) A(?: \w+)?) ){{0,3}}{_AND}(?: {_MODIFIER}){{0,3}}")
 _VALUE_GAP = re.compile(
-    r"(?:\) )?(?:(?:at|@) Q )?(?:[,;/]|and|[,;] and|or|vs(?: \.)?|versus)(?: (?:about|approximately|ca \.|~|∼|≈|from|up to|\())*"
+    r"(?:\) )?(?:(?:at|@) Q )?(?:[,;/]|and|[,;] and|or|to|vs(?: \.)?|versus)"
+    r"(?: (?:about|approximately|ca \.|[~∼≈(]|from|up to))*"
 )
 
 
@@ -32,12 +32,12 @@ def runs(sentence: Sentence, items: Sequence[Listed], gap: re.Pattern[str]) -> l
     return found
 
 
-def name_runs(sentence: Sentence, names: Sequence[Name]) -> list[list[Name]]:
-    return runs(sentence, names, _NAME_GAP)
+def name_lists(sentence: Sentence) -> list[list[Name]]:
+    return [run for run in runs(sentence, sentence.names, _NAME_GAP) if len(run) > 1]
 
 
-def sample_runs(sentence: Sentence, samples: Sequence[Sample]) -> list[list[Sample]]:
-    return runs(sentence, samples, _SAMPLE_GAP)
+def sample_lists(sentence: Sentence) -> list[list[Sample]]:
+    return [run for run in runs(sentence, sentence.samples, _SAMPLE_GAP) if len(run) > 1]
 
 
 def value_runs(sentence: Sentence, values: Sequence[Number]) -> list[list[list[Number]]]:

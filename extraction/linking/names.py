@@ -1,11 +1,13 @@
 """Which property each value measures."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from extraction.changes import names_a_change
 from extraction.conditions import is_condition
-from extraction.linking.lists import name_runs
+from extraction.linking.lists import name_lists
 from extraction.reading import entries_for, fitting, read
 from extraction.sentence import Name, Number, Sentence
 from extraction.units import written_units
@@ -19,6 +21,8 @@ _FILLER = (
 )
 _DIRECT = re.compile(rf"(?:{_FILLER}(?: |$)){{0,9}}")
 _NAME_FOLLOWS = re.compile(r"(?:(?:of|in|for|as) (?:the |its )?|\( )?(?:(?!and|or|with|at|while|but)[a-z]+(?: |$))?")
+_MAIN_VERB = re.compile(r"(?:, )?(?:is|was|are|were)\b")
+_OBLIQUE = re.compile(r"\b(?:from|using|via|by)(?: (?:the|their|its|N|and|[a-z]+al)){0,4}$")
 _HAS_OWN_VALUE = re.compile(r"(?:values? )?(?:of|=|\(|was|is|as high as|up to) (?:about |~ )?[VQD]")
 
 
@@ -34,7 +38,7 @@ class Link:
 def link_names(sentence: Sentence, runs: list[list[list[Number]]], earlier: Sequence[Name]) -> list[Link]:
     """`earlier` holds the names of the sentence before, for a value whose own sentence has none that fits."""
     links: list[Link] = []
-    lists = [run for run in name_runs(sentence, sentence.names) if len(run) > 1]
+    lists = name_lists(sentence) if any(len(run) > 1 for run in runs) else []
     for index, run in enumerate(runs):
         paired = _pair_off(sentence, run, lists, links) if len(run) > 1 else None
         for place, slot in enumerate(run):
@@ -43,8 +47,7 @@ def link_names(sentence: Sentence, runs: list[list[list[Number]]], earlier: Sequ
                     links.append(Link(value, paired[place], 0.97, index))
                 elif link := _nearest(sentence, value, links, index) or _carried_over(sentence, value, earlier, index):
                     links.append(link)
-    links.sort(key=lambda link: link.value.position)
-    return links
+    return sorted((link for link in links if not names_a_change(link.name.text)), key=lambda link: link.value.position)
 
 
 def _pair_off(
@@ -55,11 +58,13 @@ def _pair_off(
     options = [
         names for names in lists if named and names[-1] in named[-2:] and not sentence.is_aside(names[-1], first)
     ]
-    options += [names for names in lists if 0 < names[0].position - last.position < 5]
+    options += [names for names in lists if 0 < names[0].position - last.position < (5 if named else 12)]
     if links and (not named or named[-1].position < links[-1].value.position):
         # "A Tg of 60 °C and a Tm of 170 °C, against 55 and 150 °C for …"
         options.append(list(dict.fromkeys(link.name for link in links)))
     for names in options:
+        if _OBLIQUE.search(sentence.before(names[0], 4)) and names[0] is not sentence.names[0]:
+            continue
         names = names[-len(run) :]
         if len(names) < 2 or len(run) % len(names):
             continue
@@ -94,50 +99,73 @@ def _agreement(name: Name, value: Number) -> int:
         return int(bool(value.unit and fitting(meaning.related, value.unit)))
     if entries_for(meaning, value):
         return 2
-    return 0 if meaning.is_symbol and len(name.text.strip("_{} ")) < 2 else -1
+    return 0 if meaning.is_doubtful else -1
 
 
 def _nearest(sentence: Sentence, value: Number, links: list[Link], run: int) -> Link | None:
-    taken = {link.name: link.value for link in links}
+    """The name that costs least to reach. Distance, other names on the way and a doubtful unit all add to the cost."""
+    taken = {link.name: link for link in links}
     before = [name for name in sentence.names if name.position < value.position][:-9:-1]
     after = [name for name in sentence.names if name.position > value.position][:3]
-    best, lowest, passed = None, FARTHEST, 0.0
+    options = []
+    passed = 0.0
     for name in before + after:
         agreement = _agreement(name, value)
-        other = taken.get(name)
-        distance = abs(value.position - name.position)
-        cost = (
-            min(distance, 30) * 0.08 + (1.0, 0.3, 0.0, -1)[agreement if agreement >= 0 else 2] + (not name.marked) * 0.8
-        )
         if name.position < value.position:
-            direct = distance < 11 and bool(_DIRECT.fullmatch(sentence.outside_brackets(name, value)))
-            aside = sentence.is_aside(name, value)
-            cost += passed + 2.5 * aside - 1.5 * direct
-            passed += 0.9 * (agreement >= 0 and not aside)
+            cost, direct = _cost_before(sentence, name, value)
+            cost += passed
+            passed += 0.9 * (agreement >= 0 and not sentence.is_aside(name, value))
         else:
-            direct = distance < 5 and bool(_NAME_FOLLOWS.fullmatch(sentence.between(value, name)))
-            if _HAS_OWN_VALUE.match(sentence.after(name, 6)):
-                continue
-            cost += (-1.2 if distance == 1 else 0.6) if direct else 3.5 + after.index(name)
-        if other is not None:
-            alike = _alike(other, value)
-            cost += (
-                -1.5 * (links[-1].value is other and links[-1].run == run) if alike else 2.0 if agreement == 2 else 6.0
-            )
-            direct |= alike and links[-1].value is other and links[-1].run == run
-        if agreement < 0:
-            if not (name.marked and (direct or _lacks_only_unit(sentence, value)) and value.unit != "%"):
-                continue
-            cost += 3.5 if value.unit else 2.0
-        elif not direct and (not value.unit or not (name.marked or agreement)):
-            cost += 1.5 if name.marked else 5.0
-        if agreement == 2 and not direct and read(value, entries_for(name.meaning, value)[0]).flag:
-            cost += 2.5
-        if cost < lowest and not is_condition(
-            sentence, value, name, named_before=other is not None and not _alike(other, value)
-        ):
-            best, lowest = name, cost
-    return None if best is None else Link(value, best, min(0.99, 0.97 - 0.07 * lowest), run)
+            cost, direct = _cost_after(sentence, name, value, agreement)
+            cost += after.index(name)
+        other = taken.get(name)
+        has_unlike_value = other is not None and not _alike(other.value, value)
+        if other is not None and other.value.position < name.position < value.position:
+            cost, direct = cost + 4, False
+        elif has_unlike_value:
+            cost += 2 if agreement == 2 else 6
+        elif other is not None and other is links[-1] and other.run == run:
+            cost, direct = cost - 1.5, True
+        cost += _cost_of_doubt(sentence, name, value, agreement, direct)
+        if cost < FARTHEST:
+            options.append((cost, name, has_unlike_value))
+    for cost, name, has_unlike_value in sorted(options, key=lambda option: option[0]):
+        if not is_condition(sentence, value, name, named_before=has_unlike_value):
+            return Link(value, name, min(0.99, 0.97 - 0.07 * cost), run)
+    return None
+
+
+def _cost_before(sentence: Sentence, name: Name, value: Number) -> tuple[float, bool]:
+    """The cost of a name that precedes the value, and whether the one is stated directly of the other."""
+    distance = value.position - name.position
+    gap = sentence.outside_brackets(name, value) if distance < 16 else "…"
+    direct = bool(_DIRECT.fullmatch(gap))
+    is_oblique = bool(_MAIN_VERB.match(gap) and _OBLIQUE.search(sentence.before(name, 5)))
+    return min(distance, 30) * 0.08 + 2.5 * sentence.is_aside(name, value) - 1.5 * direct + 4 * is_oblique, direct
+
+
+def _cost_after(sentence: Sentence, name: Name, value: Number, agreement: int) -> tuple[float, bool]:
+    distance = name.position - value.position
+    if _HAS_OWN_VALUE.match(sentence.after(name, 6)):
+        # "Compared with PS (100 °C), PC has a higher Tg (147 °C)"
+        return (4.0 if agreement == 2 and sentence.compared[value.position] else math.inf), False
+    if distance < 5 and _NAME_FOLLOWS.fullmatch(sentence.between(value, name)):
+        return (-1.1 if distance == 1 else 0.8), True
+    return 3.5 + min(distance, 30) * 0.08, False
+
+
+def _cost_of_doubt(sentence: Sentence, name: Name, value: Number, agreement: int, direct: bool) -> float:
+    if agreement < 0:
+        is_stated = name.marked and (direct or _lacks_only_unit(sentence, value))
+        return math.inf if not is_stated or value.unit == "%" else 3.5 if value.unit else 2.0
+    cost = (1.0, 0.3, 0.0)[agreement] + 0.8 * (not name.marked)
+    if direct:
+        return cost
+    if not value.unit or not (name.marked or agreement):
+        cost += 1.5 if name.marked else 5.0
+    if agreement == 2 and read(value, entries_for(name.meaning, value)[0]).flag:
+        cost += 2.5
+    return cost
 
 
 def _lacks_only_unit(sentence: Sentence, value: Number) -> bool:

@@ -1,0 +1,120 @@
+"""Telling values from changes ("by 12 °C", "35% higher"), and ranges from before-and-after pairs."""
+
+import re
+from itertools import pairwise
+
+from annotation.quantities import Quantity
+from annotation.quantities.units import is_share
+from extraction.sentence import Number, Sentence
+from extraction.units import written_units
+
+_MOVES = (
+    r"(?:increas|decreas|improv|enhanc|reduc|rais|ris|declin|boost|elevat|chang|promot|diminish|lessen|shift|doubl"
+    r"|tripl|upgrad|deteriorat|degrad|switch|amplif|suppress|extend|deepen|drop|fall|jump|climb|grow|surg|decay|lift"
+    r"|augment|strengthen|widen|depress|(?:up|down|red|blue)shift)(?:e|es|ed|ing|ped|ping|s|e?ments?|t?ions?|ied)?"
+    r"|(?:lower|narrow)(?:s|ed|ing)|rose|risen|fell|fallen|grew|went|goes|gain(?:s|ed)?"
+)
+_TREND = re.compile(
+    r"\b(?:(?P<spread>rang(?:e|es|ed|ing)|var(?:y|ies|ied|ying)|span\w*|tun(?:ed|able)|extending)"
+    rf"|(?P<adjective>(?:show|exhibit|display|possess)\w* |with |an? )?(?P<move>{_MOVES}))\b",
+    re.IGNORECASE,
+)
+_FROM = re.compile(r"\bfrom\b(?:[^,;.]{0,28}| ca\. )$", re.IGNORECASE)
+_BY = re.compile(r"\bby (?:about |around |nearly |over |up to |~ ?)?$", re.IGNORECASE)
+
+_NOUNS = (
+    r"(?:increase|decrease|increment|decrement|improvement|enhancement|reduction|rise|gain|shift|change|difference"
+    r"|elevation|depression|decline|boost|(?:up|down|red|blue)shift)s?"
+)
+_LOOSE_NOUNS = rf"(?:{_NOUNS}|drops?|offsets?|deviations?|errors?)"
+_HEDGES = (
+    r"(?: (?:about|approximately|approx|ca|around|nearly|almost|roughly|over|only|just|some|up to|at least|[.~∼≈>$]"
+    r"|(?:more|less) than|as (?:much|high|large) as|a (?:factor|maximum) of|an average of|\\ sim|\\ approx)){0,3}"
+)
+_OF_NAMES = (
+    r"(?: (?:in|of) (?:(?:the|its|their|\w+al|\w+um) )?N(?: values?)?(?: (?:,|and|, and) N)*(?: of (?:the )?M)?)?"
+)
+_CHANGE_BEFORE = re.compile(
+    r"\b(?:(?<!characteri[sz]ed )by|factor of"
+    rf"|{_LOOSE_NOUNS}{_OF_NAMES}(?: (?:was|is|were|are|reached|of|\(|=)|(?= up to| as))"
+    r"|(?:(?:in|de)crease[sd]|improved|enhanced|reduced|dropped|rose|shifted|gained)(?! up to)"
+    rf"){_HEDGES}$"
+)
+_CHANGE_AFTER = re.compile(
+    r"(?:- )?(?:times|folds?|x|orders? of|percentage points?)\b"
+    r"|(?:points? )?(?:higher|lower|greater|larger|smaller|more|less|better|stronger|weaker|faster|slower|stiffer"
+    r"|tougher|deeper|wider|narrower|longer|shorter|improved|enhanced|(?:in|de)creased(?= N)"
+    r"|(?:above|below|over|beyond) (?:that|those|(?:the |neat |pure )*M|(?:the|its|their) (?:\w+ ){0,2}(?:value|one))"
+    rf"|(?:N |relative |(?:red|blue) (?:- )?)?{_LOOSE_NOUNS})\b"
+)
+_OFF_A_TRANSITION = re.compile(r"(?:above|below) (?:(?:the|its|their) )?(?:\w+ )?N")
+_LISTED = re.compile(r"(?:(?:in|for) (?:the )?[NM] )?(?:,|and|, and|or|/)(?: about| ~)?")
+_NAMES_CHANGE = re.compile(rf"^(?:Δ|∆|delta) ?T ?_? ?\{{? ?[gmcd]\b|\b{_NOUNS}$|^{_NOUNS} (?:in|of)\b", re.IGNORECASE)
+_NAMED_SHIFT = re.compile(r"stokes|chemical|raman|phase change", re.IGNORECASE)
+
+
+def is_before_and_after(sentence: str, quantity: Quantity) -> bool:
+    """Whether two numbers are as in "rose from 5 to 9", rather than "ranged from 5 to 9"."""
+    first, second = quantity.measures
+    ours, theirs = written_units(first.unit), written_units(second.unit)
+    if first.unit and second.unit and not {unit.dimension for unit in ours} & {unit.dimension for unit in theirs}:
+        return first.unit != second.unit
+    if "to" not in sentence[first.end : second.start]:
+        return False
+    lead = sentence[max(quantity.list_start - 200, 0) : quantity.list_start]
+    if _BY.search(lead[-16:]):
+        return not first.borrows_unit
+    if not _FROM.search(lead[-34:]) or not (trends := list(_TREND.finditer(lead))):
+        return False
+    trend = trends[-1]
+    if trend["spread"]:
+        return False
+    # Neither "shows improved clarity and" nor "with increasing time," says that the values moved.
+    return not (trend["adjective"] and trend["move"].endswith(("ed", "ing")))
+
+
+def names_a_change(name: str) -> bool:
+    """As "ΔTg" and "Tg depression" do."""
+    return bool(_NAMES_CHANGE.search(name)) and not _NAMED_SHIFT.match(name)
+
+
+def settle_values(sentence: Sentence) -> list[Number]:
+    """The sentence's values. Its changes become D, and bounds on both sides of a name become one range."""
+    numbers = [number for number in sentence.numbers if number.letter != "A"]
+    changes = {
+        number for number in numbers if (number.letter == "V" or len(numbers) > 1) and _is_change(sentence, number)
+    }
+    listed = [pair for pair in pairwise(numbers) if _LISTED.fullmatch(sentence.between(*pair))] if changes else []
+    for left, right in listed:
+        by_its_lead = not _CHANGE_AFTER.match(sentence.after(left, 5))
+        if left in changes and by_its_lead and (right.unit == left.unit or sentence.between(left, right) != ","):
+            changes.add(right)
+    for left, right in reversed(listed):
+        borrows = left.measures and left.measures[-1].borrows_unit
+        if right in changes and left.unit == right.unit and (borrows or sentence.between(left, right) != ","):
+            changes.add(left)
+    values: list[Number] = []
+    for number in numbers:
+        if number in changes:
+            sentence.words[number.position] = number.letter = "D"
+        elif number.letter == "V" and is_share(number.unit) and sentence.after(number, 2).startswith(("M", "of M")):
+            sentence.words[number.position] = number.letter = "A"
+        elif number.letter == "V":
+            if values and sentence.between(values[-1], number).replace("≤", "<") == "< N <":
+                _join_bounds(values.pop(), number)
+            elif sentence.after(number, 2) in ("< N", "≤ N"):
+                number.qualifier = "above"
+            values.append(number)
+    return values
+
+
+def _is_change(sentence: Sentence, number: Number) -> bool:
+    after = sentence.after(number, 5)
+    if _OFF_A_TRANSITION.match(after) and number.unit in ("°C", "K", "°"):
+        return True
+    return bool(_CHANGE_AFTER.match(after) or _CHANGE_BEFORE.search(sentence.before(number, 12)))
+
+
+def _join_bounds(low: Number, high: Number) -> None:
+    if low.measures and high.measures:
+        high.start, high.measures, high.qualifier = low.start, (low.measures[0], high.measures[-1]), None
