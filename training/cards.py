@@ -36,7 +36,7 @@ class Figures(BaseModel):
     def f1_text(self) -> str:
         if not self.gold + self.predicted:
             return "–"
-        return f"{self.f1:.1f}" + (" ({:.1f} to {:.1f})".format(*self.f1_interval) if self.f1_interval else "")
+        return f"{self.f1:.1f}" + (" ({:.1f} to {:.1f})".format(*self.f1_interval) if self.f1_interval else " (rough)")
 
 
 class Evaluation(Figures):

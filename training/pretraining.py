@@ -26,6 +26,7 @@ from training.windows import windows
 
 TEXTS_A_STEP = 8
 LONGEST_ROW = 256
+ROWS_AT_ONCE = {"cpu": 3, "cuda": 16}
 HELD_OUT_SHARE, MOST_HELD_OUT = 0.05, 96
 HEAD_SHARE, MOST_HEAD_STEPS = 0.3, 500
 HEAD_RATE = 2e-3
@@ -34,6 +35,8 @@ SUBWORDS_A_TEXT = 250
 SAVE_EVERY_SECONDS = 20.0
 SAVING_SHARE = 0.02
 IGNORED = -100
+
+Rows = dict[str, Tensor]
 
 
 class PretrainingReport(BaseModel):
@@ -68,20 +71,21 @@ class MaskedWords:
         for group, rate in zip(self.optimiser.param_groups, (encoder_rate, head_rate), strict=True):
             group["lr"] = rate
         self.model.train(encoder_rate > 0)
-        losses = self._losses(texts)
-        if len(losses):
-            torch.autograd.backward(losses.mean())
-            torch.nn.utils.clip_grad_norm_(self.weights.values(), 1.0)
-            self.optimiser.step()
-            self.optimiser.zero_grad()
+        parts = self._masked_rows(texts)
+        masked = sum(int((rows["labels"] != IGNORED).sum()) for rows in parts)
+        for rows in parts:
+            torch.autograd.backward(self._losses(rows).sum() / max(masked, 1))
+        torch.nn.utils.clip_grad_norm_(self.weights.values(), 1.0)
+        self.optimiser.step()
+        self.optimiser.zero_grad()
 
     @torch.no_grad()
     def held_out_loss(self, texts: Sequence[str]) -> float:
         self.model.train(False)
-        losses = []
+        losses: list[Tensor] = []
         for start in range(0, len(texts), TEXTS_A_STEP):
             torch.manual_seed(start)
-            losses.append(self._losses(texts[start : start + TEXTS_A_STEP]))
+            losses += map(self._losses, self._masked_rows(texts[start : start + TEXTS_A_STEP]))
         return float(torch.cat(losses).mean())
 
     @torch.no_grad()
@@ -95,14 +99,26 @@ class MaskedWords:
     def _subwords(self, texts: Sequence[str]) -> list[int]:
         return [id for row in self.tokenizer(list(texts))["input_ids"] for id in row]
 
-    def _losses(self, texts: Sequence[str]) -> Tensor:
-        """One for each masked subword. Texts are joined and cut into equal rows, so none is cut short or padded."""
+    def _masked_rows(self, texts: Sequence[str]) -> list[Rows]:
+        """Texts are joined and cut into equal rows, so none is cut short and little is padded.
+
+        The rows come a few at a time, so that memory does not grow with the length of a text.
+        """
         opening, *ids, closing = self._subwords(texts)
         size = min(window_size(self.model, self.tokenizer), LONGEST_ROW)
         rows = [{"input_ids": [opening, *ids[window.read], closing]} for window in windows(len(ids), size, 0)]
+        if not rows:
+            return []
         batch = {name: tensor.to(self.model.device) for name, tensor in self._collator(rows).items()}
-        targets = batch.pop("labels")
-        masked = targets != IGNORED
+        at_once = ROWS_AT_ONCE[self.model.device.type]
+        return [
+            {name: tensor[start : start + at_once] for name, tensor in batch.items()}
+            for start in range(0, len(rows), at_once)
+        ]
+
+    def _losses(self, rows: Rows) -> Tensor:
+        """One for each masked subword."""
+        masked = rows["labels"] != IGNORED
 
         # Scoring the whole vocabulary costs as much as a small encoder does, so only masked positions reach the head.
         def keep_masked(_module: object, _inputs: object, output: Any) -> None:
@@ -111,8 +127,8 @@ class MaskedWords:
         on_gpu = self.model.device.type == "cuda"
         half = torch.autocast(self.model.device.type, torch.bfloat16, on_gpu and torch.cuda.is_bf16_supported())
         with self.model.base_model.register_forward_hook(keep_masked), half:
-            logits = self.model(**batch).logits[0]
-        return cross_entropy(logits.float(), targets[masked], reduction="none")
+            logits = self.model(input_ids=rows["input_ids"], attention_mask=rows["attention_mask"]).logits[0]
+        return cross_entropy(logits.float(), rows["labels"][masked], reduction="none")
 
     def save_checkpoint(self, path: Path, report: PretrainingReport) -> None:
         tensors: dict[str, Tensor] = {}

@@ -23,11 +23,11 @@ def test_a_label_met_in_a_few_documents_gets_no_interval():
 
 
 def test_losing_on_every_document_has_the_exact_chance_of_the_sign_test():
-    few, more = (compare(scores([3] * count), scores([8] * count)) for count in (3, 8))
-    assert few.p_value == pytest.approx(1 / 8, abs=0.02)
+    few, more = (compare(scores([3] * count), scores([8] * count)) for count in (4, 5))
+    assert few.p_value == pytest.approx(1 / 16, abs=0.012)
     assert not few.significantly_worse
     assert more.significantly_worse
-    assert "significantly worse than old: F1 30.0 against 80.0 on 8" in more.describe("old")
+    assert "significantly worse than old: F1 30.0 against 80.0 on 5" in more.describe("old")
 
 
 def test_better_and_equal_models_are_never_worse():

@@ -11,11 +11,12 @@ BASE_FILE = "base.txt"
 
 
 def locate_encoder(workspace: Workspace, encoder: str) -> tuple[str, str]:
-    """What to load, and the encoder whose recipe suits it. They differ only for a pretrained one."""
+    """What to load, and the encoder whose recipe suits it. A folder may be named from the workspace."""
     for folder in (workspace.root / ENCODERS_FOLDER / encoder, workspace.root / encoder, Path(encoder)):
         if (folder / BASE_FILE).is_file():
             return str(folder.resolve()), (folder / BASE_FILE).read_text("utf-8").strip()
-    return encoder, encoder
+    inside = workspace.root / encoder
+    return (str(inside) if (inside / "config.json").is_file() else encoder), encoder
 
 
 def encoder_choices(workspace: Workspace) -> list[str]:

@@ -17,7 +17,7 @@ from workbench.models.registry import Predictions, compare_predictions, evaluate
 from workbench.store.models import stored_predictions
 from workbench.workspace import Workspace
 
-CONTEXT_CHARACTERS = 55
+CONTEXT_CHARACTERS = 45
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from annotation.progress import SILENT, Progress
 from annotation.settling import settle
 from annotation.tagger import Tagger
 from guidelines.errors import UserError
+from guidelines.files import NOT_UNICODE, decoded
 from training.cards import Evaluation, evaluate
 from workbench.models.current import chosen_model, load_model, model_folder
 from workbench.models.data import unseen
@@ -79,17 +80,22 @@ def tag_file(workspace: Workspace, path: Path, name: str | None, progress: Progr
 
 
 def _read_texts(path: Path) -> Iterator[tuple[object, str]]:
-    with path.open("rb") as file:
-        for number, line in enumerate(file, start=1):
-            if not line.strip():
-                continue
-            try:
-                row = lower_keys(json.loads(line))
-                text = first_given(row, *TEXT_FIELDS)
-                if not isinstance(text, str):
-                    raise BadEntry("there is no `text`")
-                yield row.get("id", str(number)), storable(text)
-            except (ValueError, BadEntry) as error:
-                raise UserError(
-                    f'{path}, line {number}: {error}. Give UTF-8 JSONL, with lines like {{"id": "1", "text": "…"}}.'
-                ) from error
+    try:
+        with path.open("rb") as stream, decoded(stream, stream.peek()) as lines:
+            for number, line in enumerate(lines, start=1):
+                if line.strip():
+                    yield _id_and_text(path, number, line)
+    except UnicodeError as error:
+        raise UserError(f"{path}: {NOT_UNICODE}") from error
+
+
+def _id_and_text(path: Path, number: int, line: str) -> tuple[object, str]:
+    try:
+        row = lower_keys(json.loads(line))
+        id, text = row.get("id", str(number)), first_given(row, *TEXT_FIELDS)
+        if not isinstance(text, str):
+            raise BadEntry("there is no `text`")
+        storable(one_line([id, text]))
+    except (ValueError, BadEntry) as error:
+        raise UserError(f'{path}, line {number}: {error}. Give lines like {{"id": "1", "text": "…"}}.') from error
+    return id, text

@@ -82,3 +82,9 @@ def test_an_interrupted_run_ends_as_an_undisturbed_one_even_after_an_import(
 def test_what_cannot_be_pretrained_is_explained(cli):
     assert "--encoder compact" in cli("pretrain", fails=True).stderr
     assert "at least 20 abstracts" in cli("pretrain", "--encoder", "compact", fails=True).stderr
+
+
+def test_the_loss_equals_the_one_that_transformers_computes(tiny_bert, rows):
+    learner = pretraining.MaskedWords(str(tiny_bert("BertForMaskedLM")))
+    first, *_ = learner._masked_rows([row["text"] for row in rows(8)])
+    assert learner._losses(first).mean().item() == pytest.approx(learner.model(**first).loss.item())

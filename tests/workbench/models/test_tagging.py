@@ -28,9 +28,10 @@ def test_tag_keeps_ids_and_text_as_given_and_stores_nothing(trained, jsonl, cli)
     assert trained.db.execute("pragma data_version").fetchone() == changes
 
 
-def test_without_a_model_the_dictionaries_tag_and_say_so(cli, tmp_path, rows, jsonl):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_without_a_model_the_dictionaries_tag_and_say_so(cli, tmp_path, rows, jsonl, encoding):
     path = tmp_path / "saved-on-windows.jsonl"
-    path.write_bytes(b'\xef\xbb\xbf{"ID": "a", "Text": "The Tg of polystyrene is 100 K."}\r\n\r\n')
+    path.write_bytes('{"ID": "a", "Text": "The Tg of polystyrene is 100 °C."}\r\n\r\n'.encode(encoding))
     result = cli("tag", path)
     assert "uses the dictionaries" in result.stderr
     assert "POLYMER" in [span["label"] for span in json.loads(result.stdout)["spans"]]
@@ -39,8 +40,14 @@ def test_without_a_model_the_dictionaries_tag_and_say_so(cli, tmp_path, rows, js
     assert json.loads(asked.stdout)["recall"] > 0
 
 
-@pytest.mark.parametrize("line", [b"id,text", b'{"id": 1}', b"[1]", b'{"text": "\xe9"}', b'{"text": "\\ud800"}'])
+@pytest.mark.parametrize("line", [b"id,text", b'{"id": 1}', b"[1]", b'{"text": "\\ud800"}'])
 def test_a_bad_line_is_named(cli, tmp_path, line):
     path = tmp_path / "bad.jsonl"
     path.write_bytes(b'{"text": "fine"}\n' + line)
     assert "bad.jsonl, line 2" in cli("tag", path, fails=True).stderr
+
+
+def test_text_that_is_not_unicode_is_refused(cli, tmp_path):
+    path = tmp_path / "old.jsonl"
+    path.write_bytes('{"text": "100 °C"}'.encode("cp1252"))
+    assert "UTF-8" in cli("tag", path, fails=True).stderr
