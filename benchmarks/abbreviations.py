@@ -34,7 +34,7 @@ def main() -> None:
             if arguments.misses and name == "first half" and found != wanted:
                 print("wrong:", *(found - wanted), "missed:", *(wanted - found))
         print(
-            f"{name}: {len(part)} abstracts, {wanted_in_all} pairs, precision {100 * right / found_in_all:.1f}, "
+            f"{name}: {len(part)} records, {wanted_in_all} pairs, precision {100 * right / found_in_all:.1f}, "
             f"recall {100 * right / wanted_in_all:.1f}, F1 {200 * right / (found_in_all + wanted_in_all):.1f}"
         )
 

@@ -60,10 +60,6 @@ class PolymerTable:
                 self.rare[key] = tuple(dict.fromkeys((*self.rare.get(key, ()), polymer.name)))
         self.usual |= {key: tuple(names) for key, names in meanings.items()}
 
-    def synonyms(self, polymer: Polymer) -> list[str]:
-        """Every spelling that stands for this polymer and no other, its standard name included."""
-        return [spelling for spelling, key in self.spellings.items() if self.usual[key] == (polymer.name,)]
-
     def knows(self, name: str) -> bool:
         return (key := name_key(name)) in self.usual or key in self.rare
 

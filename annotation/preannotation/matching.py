@@ -14,7 +14,7 @@ from guidelines.dictionaries import Term
 from guidelines.spelling import is_abbreviation
 
 # The marks that count as parts are those that keep names apart, so "graphene, oxide" is not "graphene oxide".
-_PART = re.compile(r"([a-zA-Z]+|[0-9]+|[^\W\x00-\x7f]+|[/:']|[,;.](?=\s(?!N'*-|\d'+-))|\((?<=\s\())")
+_PART = re.compile(r"([a-zA-Z]+|[0-9]+|[^\W\x00-\x7f]+|[/:'+]|[,;.](?=\s(?!N'*-|\d'+-))|\((?<=\s\())")
 _CLOSING = re.compile(r"[)\]]|[^\s{}]{0,8}(?: \w{1,8})?\}")
 _PLAIN = dict(zip("₀₁₂₃₄₅₆₇₈₉′’‘ʹɛϵµİ", "0123456789''''εεμI", strict=True))
 _LOOK_ALIKE = re.compile(f"[{''.join(_PLAIN)}]")
@@ -42,7 +42,8 @@ class TermMatcher:
         for term in terms:
             for spelling in _spellings(term.text):
                 parts = _PART.findall(_plain(spelling))
-                exact = "".join(parts) if is_abbreviation(_SUBSCRIPT.sub("", term.text)) or len(term.text) < 3 else None
+                letters = "".join(parts)
+                exact = letters if len(letters) < 3 or is_abbreviation(_SUBSCRIPT.sub("", term.text)) else None
                 by_case = entries.setdefault(tuple(part.lower() for part in parts), {})
                 earlier = by_case.get(exact)
                 if earlier and earlier.label == term.label:

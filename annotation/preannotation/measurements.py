@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from annotation.preannotation.matching import Hit
 from annotation.preannotation.property_names import OpenNames, is_stated
@@ -15,6 +16,9 @@ Stretch = tuple[int, int]
 NAMES_IN_REACH = 8
 CUE_REACH = 48
 MATERIAL_REACH = 80
+NAME_REACH = 110
+PARTICULAR_KINDS = (DERIVED, PRESSURE)
+"""Unlike temperatures, percentages and bare numbers, these are seldom anything but a property's value."""
 
 _HEDGE = r"(?:(?:about|around|nearly|almost|approximately|up to|over|more than|as much as|only|just|ca\.) |[~∼≈] ?)?"
 _CONDITION = re.compile(
@@ -39,6 +43,20 @@ _FREE_NUMBER = re.compile(r"[0-9](?<![\w{].)")
 _SHARE = re.compile(r"%|phr|per ?cent|[/:][0-9wv]")
 _SHARE_CUE = re.compile(r"(?:containing|contents?|loadings?|addition|concentrations?)(?: of| was| is)? \Z")
 _SOLUTION = re.compile(r" (?:of )?(?:\S+ )?(?:solution|feed|water|aqueous)")
+
+
+class _Place(NamedTuple):
+    """Where a list of quantities stands in its sentence."""
+
+    start: int
+    end: int
+    previous_end: int
+    """Where the list before it ends, or else where the sentence starts."""
+    names_before: Sequence[Hit]
+    stated: Hit | None
+    """The name right before it, as in "a modulus of 2 GPa"."""
+    last_measured: int
+    """Where the latest name with a value starts."""
 
 
 class Measurements:
@@ -89,44 +107,32 @@ class Measurements:
         self, items: Sequence[Quantity], sentence_start: int, previous_end: int, open_names: OpenNames
     ) -> None:
         text, start, end = self._text, items[0].start, items[-1].end
-        lead = max(start - CUE_REACH, 0)
-        if _NO_VALUE_AFTER.match(text, end) or _CHANGE.search(text, lead, start):
+        if _NO_VALUE_AFTER.match(text, end) or _CHANGE.search(text, max(start - CUE_REACH, 0), start):
             return
         at = bisect_left(self._name_starts, start)
         before = self._names[max(bisect_left(self._name_starts, sentence_start), at - NAMES_IN_REACH) : at]
-        following = [name for name in self._names[at : at + 1] if text[end : name.start] in (" ", " of ")]
+        following = next((name for name in self._names[at : at + 1] if text[end : name.start] in (" ", " of ")), None)
         stated = before[-1] if before and is_stated(text, before[-1], start) else None
         if not stated and (stated := self._open_name(open_names, start, previous_end)):
             before = [stated]
-        condition = None if stated else _CONDITION.search(text, lead, start)
-        last_measured = self.names[-1].start if self.names else 0
+        place = _Place(start, end, previous_end, before, stated, self.names[-1].start if self.names else 0)
         for item in items:
             kind = unit_kind(item.unit)
-            suited = [] if item.fault else [name for name in before if _suits(name, item, name is stated)]
-            if kind not in (DERIVED, PRESSURE):
-                # The unit is too common to reach back past a name that has had its value.
-                suited = [name for name in suited if name.start >= last_measured]
+            suited = _suited_names(place, item, kind)
             if stated not in suited and self._is_amount(item, kind, start, end):
                 self.amounts += self._stretches(item)
+            elif item.fault or (item.is_amount and stated not in suited):
                 continue
-            if item.fault:
-                continue
-            if kind != BARE and following and _suits(following[0], item, True):
-                suited = following
-            elif condition:
-                # "melts at 170 °C" gives a value, where "a conductivity of 1 S/cm at 80 °C" does not.
-                direct = suited and suited[-1] is before[-1] and max(previous_end, start - 60) <= suited[-1].end
-                if not (direct and condition["at"] and kind != DERIVED):
-                    continue
-            elif kind == BARE and (
-                _COUNTED_THING.match(text, end) or not (stated or _INTRODUCES_NUMBER.search(text, lead, start))
-            ):
-                continue
-            if suited or item.unit in self._units_of_values:
-                self.values += self._stretches(item)
-                self.names += suited
-                if kind in (DERIVED, PRESSURE):
-                    self._units_of_values.add(item.unit)
+            elif kind != BARE and following and _suits(following, item, stated=True):
+                self._add_value(item, kind, [following])
+            elif (suited or item.unit in self._units_of_values) and _reads_as_value(text, place, kind, suited):
+                self._add_value(item, kind, suited)
+
+    def _add_value(self, item: Quantity, kind: str, names: Sequence[Hit]) -> None:
+        self.values += self._stretches(item)
+        self.names += names
+        if kind in PARTICULAR_KINDS:
+            self._units_of_values.add(item.unit)
 
     def _open_name(self, open_names: OpenNames, start: int, earliest: int) -> Hit | None:
         """A name that the dictionaries know only by its last word. It starts after any material before it."""
@@ -158,6 +164,30 @@ class Measurements:
         for start, end in ((first.start, first.end), (last.start, last.end)) if pair else ((item.start, item.end),):
             sign = _SIGN.search(text, max(start - 2, 0), start)
             yield sign.start() if sign else start, end
+
+
+def _suited_names(place: _Place, item: Quantity, kind: str) -> list[Hit]:
+    suited = [] if item.fault else [name for name in place.names_before if _suits(name, item, name is place.stated)]
+    if kind in PARTICULAR_KINDS:
+        return suited
+    # A common unit does not reach back past a name that has had its value, or over a long clause.
+    suited = [name for name in suited if name.start >= place.last_measured]
+    return suited if suited and place.start - max(suited[-1].end, place.previous_end) <= NAME_REACH else []
+
+
+def _reads_as_value(text: str, place: _Place, kind: str, suited: Sequence[Hit]) -> bool:
+    """Rather than as a condition or a count."""
+    lead = max(place.start - CUE_REACH, 0)
+    if not place.stated and (condition := _CONDITION.search(text, lead, place.start)):
+        # "a glass transition at 90 °C" gives a value, where "a conductivity of 1 S/cm at 80 °C" does not.
+        direct = (
+            bool(suited) and suited[-1] is place.names_before[-1] and suited[-1].end >= max(place.previous_end, lead)
+        )
+        return direct and bool(condition["at"]) and kind != DERIVED
+    if kind != BARE:
+        return True
+    introduced = place.stated or _INTRODUCES_NUMBER.search(text, lead, place.start)
+    return bool(introduced) and not _COUNTED_THING.match(text, place.end)
 
 
 def _suits(name: Hit, item: Quantity, stated: bool) -> bool:

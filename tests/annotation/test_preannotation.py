@@ -127,6 +127,7 @@ def test_sample_codes_and_systematic_monomers(tagger):
         ("The T_{g} rose by 12 °C and the porosity was 30% higher.", []),
         ("The porosity was studied in 3 samples of 20 μm after 2 h.", []),
         ("It was dried at a heating rate of 10 °C/min.", []),
+        ("At t = 0.5 it froze, and the porosity grew with 10 wt% of salt solution.", []),
         ("The water uptake was 25 wt%.", ["25 wt%"]),
     ],
 )

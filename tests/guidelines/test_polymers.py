@@ -55,7 +55,6 @@ def test_a_later_table_changes_only_what_it_says():
     table = PolymerTable([first, [Polymer("Poly(a)", smiles="*CO*"), Polymer("poly(b)", synonyms=("PXB",))]])
     assert (table.find("PXA").polymer_class, table.find("PXA").smiles) == ("vinyl", "*CO*")
     assert table.find("PXB").name == "poly(b)"
-    assert table.synonyms(table.find("PXA")) == ["poly(a)", "PXA"]
 
 
 def test_no_starter_term_has_two_labels(polymer):
