@@ -1,6 +1,5 @@
 """Texts as arrays for a network. Nothing here needs torch."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Generic, NamedTuple, TypedDict, TypeVar
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotation.tokens import Token
+from training.cues import CueReader
 from training.features import Lexicon
 from training.windows import Window, windows
 
@@ -16,15 +16,13 @@ Integers = NDArray[np.int64]
 Array = TypeVar("Array")
 PASSAGE_WORDS = 768
 PASSAGE_MARGIN = 48
-CUES = 16
 
 
 class Passage(TypedDict):
     """A whole abstract, or one window of a longer text."""
 
     words: list[str]
-    cues: list[int]
-    """What a word's place in the text shows that its spelling does not, as a number below `CUES`."""
+    cues: Integers
 
 
 class Batch(NamedTuple, Generic[Array]):
@@ -51,19 +49,14 @@ class SubwordBatch(NamedTuple, Generic[Array]):
     """(window, position): the word that a subword speaks for, in the flattened batch; -1 for none."""
 
 
-def passages(text: str, tokens: Sequence[Token]) -> Iterator[tuple[Window, Passage]]:
-    words = [text[start:end] for start, end in tokens]
+def passages(text: str, tokens: Sequence[Token], read_cues: CueReader) -> Iterator[tuple[Window, Passage]]:
+    words, cues = [text[start:end] for start, end in tokens], read_cues(text, tokens)
     for window in windows(len(words), PASSAGE_WORDS, PASSAGE_MARGIN):
-        counts = Counter(words[window.read])
-        cues = [
-            (not text[start - 1 : start].strip()) + 2 * (not text[end : end + 1].strip()) + 4 * min(counts[word] - 1, 3)
-            for word, (start, end) in zip(words[window.read], tokens[window.read], strict=True)
-        ]
-        yield window, Passage(words=words[window.read], cues=cues)
+        yield window, Passage(words=words[window.read], cues=cues[window.read])
 
 
-def padded(rows: Sequence[Sequence[int]], filler: int = 0) -> Integers:
-    table = np.full((len(rows), max(map(len, rows))), filler, dtype=np.int64)
+def padded(rows: Sequence[Sequence[int] | Integers], filler: int = 0) -> Integers:
+    table = np.full((len(rows), max(map(len, rows)), *np.shape(rows[0])[1:]), filler, dtype=np.int64)
     for index, row in enumerate(rows):
         table[index, : len(row)] = row
     return table

@@ -1,6 +1,6 @@
 """Labelled documents as a table of passages to learn from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,18 +9,25 @@ from datasets import Dataset
 from annotation.documents import LabelledDocument
 from annotation.tokens import OUTSIDE, Token, bio_tags, tokens_touched, word_tokens
 from guidelines.errors import UserError
-from training.batches import passages
+from training.batches import Integers, Passage, padded, passages
 from training.crf import UNKNOWN, tag_names
+from training.cues import CUES, CueReader
 
 BATCHES_SORTED_TOGETHER = 12
 
 
+def check_examples(documents: Sequence[LabelledDocument], labels: Sequence[str]) -> None:
+    if not any(document.spans for document in documents):
+        raise UserError("The training documents hold no labelled spans. Label some abstracts, or import labels.")
+    for document in documents:
+        if strange := sorted({span.label for span in document.spans} - set(labels)):
+            raise UserError(
+                f"Document {document.id} is labelled with {', '.join(strange)}, which the ontology lacks. "
+                "Add the label to the ontology, or relabel the document."
+            )
+
+
 def known_tags(document: LabelledDocument, tokens: Sequence[Token], labels: Sequence[str]) -> list[int]:
-    if strange := sorted({span.label for span in document.spans} - set(labels)):
-        raise UserError(
-            f"Document {document.id} is labelled with {', '.join(strange)}, which the ontology lacks. "
-            "Add the label to the ontology, or relabel the document."
-        )
     numbers = {name: number for number, name in enumerate(tag_names(labels))}
     names = bio_tags(tokens, document.spans)
     tags = [numbers[name] for name in names]
@@ -31,27 +38,29 @@ def known_tags(document: LabelledDocument, tokens: Sequence[Token], labels: Sequ
     return tags
 
 
-def example_table(documents: Sequence[LabelledDocument], labels: Sequence[str]) -> Dataset:
+def example_table(documents: Sequence[LabelledDocument], labels: Sequence[str], read_cues: CueReader) -> Dataset:
     """One row for each passage: its words, cues, tags and length."""
     rows: list[dict[str, Any]] = []
     for document in documents:
         tokens = word_tokens(document.text)
         tags = known_tags(document, tokens, labels)
-        for window, passage in passages(document.text, tokens):
+        for window, passage in passages(document.text, tokens, read_cues):
             theirs = tags[window.read]
             # The tail of an entity that the window cuts is not a whole entity.
             for position, tag in enumerate(theirs):
                 if tag <= 0 or tag % 2:
                     break
                 theirs[position] = UNKNOWN
-            rows.append({**passage, "tags": theirs, "length": len(theirs)})
-    if not any(tag > 0 for row in rows for tag in row["tags"]):
-        raise UserError("The training documents hold no labelled spans. Label some abstracts, or import labels.")
+            rows.append(
+                {"words": passage["words"], "cues": passage["cues"].ravel(), "tags": theirs, "length": len(theirs)}
+            )
     return Dataset.from_list(rows)
 
 
-def shuffled_batches(table: Dataset, size: int, random: np.random.Generator) -> list[list[int]]:
-    """Row numbers in random batches of like length, which waste little on padding."""
+def shuffled_batches(
+    table: Dataset, size: int, random: np.random.Generator
+) -> Iterator[tuple[list[Passage], Integers]]:
+    """Passages and their tags, in random batches of like length, which waste little on padding."""
     lengths = table["length"][:]
     order = random.permutation(len(table)).tolist()
     pool = size * BATCHES_SORTED_TOGETHER
@@ -60,5 +69,12 @@ def shuffled_batches(table: Dataset, size: int, random: np.random.Generator) -> 
         for start in range(0, len(order), pool)
         for row in sorted(order[start : start + pool], key=lengths.__getitem__)
     ]
-    batches = [order[start : start + size] for start in range(0, len(order), size)]
-    return [batches[index] for index in random.permutation(len(batches))]
+    for start in random.permutation(range(0, len(order), size)):
+        rows = table[order[start : start + size]]
+        yield (
+            [
+                Passage(words=words, cues=np.array(cues).reshape(-1, CUES))
+                for words, cues in zip(rows["words"], rows["cues"], strict=True)
+            ],
+            padded(rows["tags"], UNKNOWN),
+        )

@@ -16,10 +16,11 @@ from annotation.tokens import Token, word_tokens
 from training.batches import Batch, Passage, SubwordBatch, by_length, passages, subword_batch, word_batch
 from training.calibration import Calibration
 from training.crf import Floats, Lattice, lattice, tag_names
+from training.cues import CueReader, Dictionaries
 from training.decoding import candidate_spans, choose_spans
 from training.encoders import best_device
 from training.features import Lexicon
-from training.networks import Committee, Inputs, LinearNetwork, Network, RecurrentNetwork
+from training.networks import Committee, Inputs, LinearNetwork, Network, RecurrentNetwork, lighten_dropout
 from training.recipes import Recipe
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ class Design(BaseModel):
     window: int
     """Subwords of text that the transformer reads at once; 0 without one."""
     features: list[str]
+    dictionaries: Dictionaries
 
 
 class NetworkTagger:
@@ -48,6 +50,7 @@ class NetworkTagger:
         self.name = name
         self.design = design
         self.lexicon = Lexicon(design.features, tokenizer)
+        self.read_cues = CueReader(design.dictionaries, design.labels)
         self.device = best_device()
         self.committee = _committee(design, base).to(self.device)
 
@@ -68,7 +71,7 @@ class NetworkTagger:
         return found
 
     def lattices(self, documents: Sequence[Document]) -> Iterator[tuple[list[int], list[list[Token]], Lattice]]:
-        """In groups of like length: the documents' positions, their tokens and their lattice. Blank ones are left out."""
+        """In groups of like length: the documents' positions, tokens and lattice. Blank ones are left out."""
         tokens = {index: found for index, document in enumerate(documents) if (found := word_tokens(document.text))}
         indices = list(tokens)
         for group in by_length([len(found) for found in tokens.values()], WORDS_AT_ONCE):
@@ -82,7 +85,7 @@ class NetworkTagger:
         self.committee.eval()
         lengths = np.array([len(found) for found in tokens])
         joined: Floats = np.zeros((len(texts), lengths.max(), len(tag_names(self.design.labels))))
-        parts = [(row, *part) for row, text in enumerate(texts) for part in passages(text, tokens[row])]
+        parts = [(row, *part) for row, text in enumerate(texts) for part in passages(text, tokens[row], self.read_cues)]
         for group in by_length([len(passage["words"]) for _, _, passage in parts], WORDS_AT_ONCE):
             inputs = self.inputs([parts[index][2] for index in group], self.design.recipe.has_transformer)
             emissions, transitions = (scores.cpu().numpy() for scores in self.committee(inputs))
@@ -119,6 +122,7 @@ def _committee(design: Design, base: "PreTrainedModel | torch.Tensor") -> Commit
             members.append(LinearNetwork(tags, base))
         else:
             table.requires_grad_(False)
+            lighten_dropout(base)
             members.append(RecurrentNetwork(tags, features, width, base))
     members += [RecurrentNetwork(tags, features, width, None) for _ in range(design.recipe.light_networks)]
     return Committee(members, vectors)

@@ -7,15 +7,19 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.batches import CUES, Batch, SubwordBatch
+from training.batches import Batch, SubwordBatch
+from training.cues import CUES, DICTIONARY_CUE, cue_values
 
 if TYPE_CHECKING:
     from transformers import PreTrainedModel
 
 SPELLING_WIDTH = 64
 MEANING_WIDTH = 96
+CUE_WIDTH = 32
 HIDDEN = 96
 DROPOUT = 0.3
+WORD_DROPOUT = 0.1
+FIRST_TRUST = 4
 
 
 class Inputs(NamedTuple):
@@ -25,6 +29,22 @@ class Inputs(NamedTuple):
     subwords: SubwordBatch[Tensor] | None
 
 
+class Dropout(nn.Module):
+    """Spends a random byte on each value, which on a CPU takes a third of the time of torch's own."""
+
+    def __init__(self, share: float) -> None:
+        super().__init__()
+        self.p = share
+        self.cut = round(256 * share)
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not self.training:
+            return values
+        bits = torch.empty(values.numel() // 8 + 1, dtype=torch.int64, device=values.device).random_(-(2**63), None)
+        kept = bits.view(torch.uint8)[: values.numel()].view(values.shape) >= self.cut
+        return values * kept.to(values.dtype).mul_(256 / (256 - self.cut))
+
+
 class BiLSTM(nn.Module):
     """Two plain LSTMs, since packed sequences miss the CPU's fused kernels. Padding reaches no word's state."""
 
@@ -32,6 +52,8 @@ class BiLSTM(nn.Module):
         super().__init__()
         self.rightward = nn.LSTM(width, hidden, batch_first=True)
         self.leftward = nn.LSTM(width, hidden, batch_first=True)
+        for direction in (self.rightward, self.leftward):
+            nn.init.ones_(direction.get_parameter("bias_ih_l0")[hidden : 2 * hidden])  # the forget gate starts open
 
     def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
         rows, width, _ = states.shape
@@ -46,10 +68,16 @@ class BiLSTM(nn.Module):
         return torch.cat([self.rightward(states)[0], mirrored(self.leftward(mirrored(states))[0])], dim=2)
 
 
-def group_means(values: Tensor, groups: Tensor, count: int) -> Tensor:
-    sums = values.new_zeros(count, values.shape[1]).index_add(0, groups, values)
-    sizes = values.new_zeros(count).index_add(0, groups, values.new_ones(len(groups)))
-    return sums / sizes.clamp(min=1)[:, None]
+def group_means(values: Tensor, groups: Tensor, count: int, weights: Tensor) -> Tensor:
+    sums = values.new_zeros(count, values.shape[1]).index_add(0, groups, values * weights)
+    return sums / values.new_zeros(count, 1).index_add(0, groups, weights).clamp(min=1e-6)
+
+
+def lighten_dropout(encoder: "PreTrainedModel") -> None:
+    """Saves a third of an encoder's training time on a CPU, where dropout on attention rules out the fused kernel."""
+    for module in list(encoder.modules()):
+        if isinstance(dropout := getattr(module, "dropout", None), nn.Dropout):
+            module.dropout = nn.Dropout(0) if hasattr(module, "query") else Dropout(dropout.p)
 
 
 def encode_words(encoder: "PreTrainedModel", inputs: Inputs) -> Tensor:
@@ -58,8 +86,9 @@ def encode_words(encoder: "PreTrainedModel", inputs: Inputs) -> Tensor:
     ids, attended, owners = inputs.subwords
     with torch.autocast("cuda", torch.bfloat16, enabled=ids.is_cuda and torch.cuda.is_bf16_supported(False)):
         states = encoder(input_ids=ids, attention_mask=attended).last_hidden_state
-    words = inputs.words.words
-    return group_means(states.float().flatten(0, 1), owners.flatten() + 1, words.numel() + 1)[1:].view(*words.shape, -1)
+    flat, words = states.float().flatten(0, 1), inputs.words.words
+    means = group_means(flat, owners.flatten() + 1, words.numel() + 1, torch.ones_like(flat[:, :1]))
+    return means[1:].view(*words.shape, -1)
 
 
 class Network(nn.Module):
@@ -83,42 +112,73 @@ class LinearNetwork(Network):
 
 
 class RecurrentNetwork(Network):
-    """Spelling and meaning, a BiLSTM, a look at the word's other occurrences, and a CRF."""
+    """Spelling, meaning and cues; a BiLSTM; a second that also sees the word's other occurrences; and a CRF."""
 
     def __init__(self, tags: int, features: int, vector_width: int, encoder: "PreTrainedModel | None") -> None:
         super().__init__()
         self.encoder = encoder
-        meaning_width = encoder.config.hidden_size if encoder else MEANING_WIDTH
+        encoded = encoder.config.hidden_size if encoder else 0
         self.spelling = nn.EmbeddingBag(max(features, 1), SPELLING_WIDTH, mode="sum")
-        nn.init.normal_(self.spelling.weight, std=0.05)
-        self.meaning = None if encoder else nn.Linear(vector_width, MEANING_WIDTH)
-        self.cues = nn.Embedding(CUES, 16)
-        self.context = BiLSTM(SPELLING_WIDTH + meaning_width + 16, HIDDEN)
+        self.meaning = nn.Linear(vector_width, MEANING_WIDTH)
+        self.cues = nn.Embedding(CUES * cue_values(tags // 2), CUE_WIDTH)
+        self.context = BiLSTM(SPELLING_WIDTH + MEANING_WIDTH + CUE_WIDTH + encoded, HIDDEN)
+        self.salience = nn.Linear(2 * HIDDEN, 1)
         self.mix = nn.Linear(4 * HIDDEN, HIDDEN)
         self.review = BiLSTM(HIDDEN, HIDDEN // 2)
-        self.output = nn.Linear(3 * HIDDEN, tags)
+        self.output = nn.Linear(3 * HIDDEN + encoded, tags)
+        self.trust = nn.Embedding.from_pretrained(_suggested_tags(tags), freeze=False)  # type: ignore[no-untyped-call]
         self.transitions = nn.Parameter(torch.zeros(tags, tags))
-        self.dropout = nn.Dropout(DROPOUT)
+        self.dropout = Dropout(DROPOUT)
+        with torch.no_grad():
+            self.spelling.weight.normal_(std=0.05)
+            self.cues.weight.normal_(std=0.4)
+            # A short run has no steps to spare for learning that most words are outside and that entities go on.
+            self.output.bias[0] = 3
+            self.output.bias[2::2] = -1
+            self.transitions[1::2, 2::2].fill_diagonal_(2)
+            self.transitions[2::2, 2::2].fill_diagonal_(3)
 
     def forward(self, inputs: Inputs) -> Tensor:
         batch = inputs.words
-        kept = functional.dropout(torch.ones_like(batch.features, dtype=torch.float32), DROPOUT, self.training)
-        spelling = functional.embedding(batch.words, self.spelling(batch.features, batch.feature_starts, kept))
-        if self.encoder:
-            meaning = encode_words(self.encoder, inputs)
-        else:
-            assert self.meaning is not None
-            meaning = functional.embedding(batch.words, self.meaning(inputs.meanings))
-        words = self.dropout(torch.cat([spelling, meaning, self.cues(batch.cues)], dim=2))
-        states = self.dropout(self.context(words, batch.lengths))
-        elsewhere = group_means(states.flatten(0, 1), batch.repeats.flatten(), batch.repeats.numel())
-        mixed = self.mix(torch.cat([states, functional.embedding(batch.repeats, elsewhere)], dim=2)).relu()
-        emissions: Tensor = self.output(torch.cat([states, self.dropout(self.review(mixed, batch.lengths))], dim=2))
+        cues = batch.cues + torch.arange(CUES).to(batch.cues) * (self.cues.num_embeddings // CUES)
+        encoded = [self.dropout(encode_words(self.encoder, inputs))] if self.encoder else []
+        words = torch.cat(
+            [functional.embedding(batch.words, self._distinct_words(inputs)), self.cues(cues).sum(dim=2)], dim=2
+        )
+        states = self.dropout(self.context(torch.cat([self.dropout(words), *encoded], dim=2), batch.lengths))
+        mixed = self.mix(torch.cat([states, self._elsewhere(states, batch.repeats)], dim=2)).relu()
+        reviewed = self.dropout(self.review(mixed, batch.lengths))
+        emissions: Tensor = self.output(torch.cat([states, reviewed, *encoded], dim=2))
+        emissions += self.trust(batch.cues[..., DICTIONARY_CUE])
         return emissions
+
+    def _distinct_words(self, inputs: Inputs) -> Tensor:
+        """What is dropped from a word is dropped wherever it occurs, as if the word were new."""
+        batch = inputs.words
+        kept = self.dropout(torch.ones_like(batch.features, dtype=torch.float32))
+        parts = [self.spelling(batch.features, batch.feature_starts, kept), self.meaning(inputs.meanings)]
+        if self.training:
+            parts = [part * (torch.rand_like(part[:, :1]) > WORD_DROPOUT) for part in parts]
+        return torch.cat(parts, dim=1)
+
+    def _elsewhere(self, states: Tensor, repeats: Tensor) -> Tensor:
+        """A weighted mean over the word's occurrences, which carries an abbreviation's definition to its uses."""
+        flat = states.flatten(0, 1)
+        weights = self.salience(flat).clamp(-8, 8).exp()
+        return functional.embedding(repeats, group_means(flat, repeats.flatten(), len(flat), weights))
+
+
+def _suggested_tags(tags: int) -> Tensor:
+    """(dictionary cue, tag): scores that make an untrained network agree with the dictionaries."""
+    scores = torch.zeros(cue_values(tags // 2), tags)
+    for label in range(tags // 2):
+        scores[3 * label + 1, 2 * label + 1] = FIRST_TRUST
+        scores[3 * label + 2 : 3 * label + 4, 2 * label + 2] = FIRST_TRUST
+    return scores
 
 
 class Committee(nn.Module):
-    """Networks that are trained apart and tag together, by the mean of their scores."""
+    """Networks that are trained apart and tag together, by a mean of their scores."""
 
     def __init__(self, members: Sequence[Network], vectors: Tensor | None) -> None:
         """Without `vectors`, the subword vectors are those of the first member's encoder."""
@@ -135,6 +195,8 @@ class Committee(nn.Module):
         return functional.layer_norm(means, means.shape[1:])
 
     def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
-        """Emissions and transitions."""
-        emissions = torch.stack([member(inputs) for member in self.members]).mean(dim=0)
-        return emissions, torch.stack([member.transitions for member in self.members]).mean(dim=0)
+        """Emissions and transitions. An encoder's network counts as much as all the others together."""
+        votes = [max(len(self.members) - 1, 1) if member.encoder else 1 for member in self.members]
+        shares = torch.tensor(votes, device=inputs.meanings.device) / sum(votes)
+        emissions = torch.stack([member(inputs) for member in self.members], dim=-1)
+        return emissions @ shares, torch.stack([member.transitions for member in self.members], dim=-1) @ shares

@@ -21,7 +21,7 @@ class Recipe(BaseModel):
     epochs: int
     batch_size: int = 4
     encoder_rate: float = 5e-5
-    head_rate: float = 3e-3
+    head_rate: float = 2e-3
     light_networks: int = 0
     """Networks without a transformer. They vote with the encoder's network, if there is one."""
     light_passes: int = 1
@@ -47,14 +47,14 @@ def recipe_for(encoder: str, head: str | None = None, seed: int = 0, epochs: int
     if encoder == FAST:
         if head == "linear":
             raise UserError("The linear head needs a transformer, and fast has none. Choose compact or an encoder.")
-        return Recipe(encoder=encoder, seed=seed, epochs=epochs or 12, light_networks=1)
+        return Recipe(encoder=encoder, seed=seed, epochs=epochs or 10, light_networks=1)
     if head == "linear":
         return Recipe(encoder=encoder, head="linear", seed=seed, epochs=epochs or 7, batch_size=8, head_rate=5e-5)
     return Recipe(
         encoder=encoder,
         seed=seed,
-        epochs=epochs or 6,
-        encoder_rate=2e-4 if encoder == COMPACT else 5e-5,
+        epochs=epochs or 5,
+        encoder_rate=1.5e-4 if encoder == COMPACT else 5e-5,
         light_networks=2,
         light_passes=2,
     )

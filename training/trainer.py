@@ -16,12 +16,11 @@ from tokenizers import Tokenizer
 from annotation.documents import LabelledDocument
 from annotation.progress import SILENT, Progress
 from guidelines.loader import Guidelines
-from training.batches import Passage, padded
 from training.calibration import calibrate
 from training.checkpoints import CHECKPOINT_FILE, Epoch, resume, save_checkpoint
-from training.crf import UNKNOWN
+from training.cues import Dictionaries
 from training.encoders import load_pretrained, load_subword_vectors, window_size
-from training.examples import example_table, shuffled_batches
+from training.examples import check_examples, example_table, shuffled_batches
 from training.features import common_features
 from training.learner import Learner
 from training.model import Design, NetworkTagger
@@ -31,6 +30,8 @@ from training.scoring import score
 
 FEWEST_STEPS_AN_EPOCH = 30
 MOST_REPEATS = 4
+PLENTY_OF_STEPS = 150
+ABSTRACT_WORDS = 250
 CORE_FLOPS = 4e10
 """What one CPU core sustains while training a transformer, roughly."""
 LONG_RUN_HOURS = 1
@@ -57,9 +58,10 @@ def train(
     """Save the epoch with the best validation F1 in `folder`, going on from an interrupted run that is there."""
     started = time.monotonic()
     progress.stage(f"Preparing {recipe.encoder}")
-    table = example_table(train, guidelines.ontology.names)
+    check_examples(train, guidelines.ontology.names)
     tagger = _untrained(train, guidelines, recipe)
-    batches = ceil(len(table) / recipe.batch_size)
+    table = example_table(train, tagger.design.labels, tagger.read_cues)
+    batches = ceil(len(table) / _batch_size(table, recipe))
     # A few dozen abstracts give too few steps to learn anything, unless an epoch reads them several times.
     repeats = min(ceil(FEWEST_STEPS_AN_EPOCH / batches), MOST_REPEATS)
     passes = [repeats * (1 if network.encoder else recipe.light_passes) for network in tagger.committee.members]
@@ -113,7 +115,13 @@ def train(
 def _untrained(train: Sequence[LabelledDocument], guidelines: Guidelines, recipe: Recipe) -> NetworkTagger:
     torch.manual_seed(recipe.seed)
     features = common_features(document.text for document in train) if recipe.head == "crf" else []
-    design = Design(recipe=recipe, labels=guidelines.ontology.names, window=0, features=features)
+    design = Design(
+        recipe=recipe,
+        labels=guidelines.ontology.names,
+        window=0,
+        features=features,
+        dictionaries=Dictionaries.of(guidelines),
+    )
     if not recipe.has_transformer:
         vectors, description = load_subword_vectors(recipe.source)
         return NetworkTagger(recipe.encoder, design, Tokenizer.from_str(description), vectors)
@@ -128,11 +136,15 @@ def _read_through(
     table: Dataset, learner: Learner, tagger: NetworkTagger, random: np.random.Generator, progress: Progress
 ) -> None:
     cost = _flops_a_word(learner.network)
-    for numbers in shuffled_batches(table, tagger.design.recipe.batch_size, random):
-        rows = table[numbers]
-        batch = [Passage(words=words, cues=cues) for words, cues in zip(rows["words"], rows["cues"], strict=True)]
-        learner.learn(tagger.inputs(batch, learner.network.encoder is not None), padded(rows["tags"], UNKNOWN))
-        progress.advance(cost * sum(rows["length"]))
+    for batch, tags in shuffled_batches(table, _batch_size(table, tagger.design.recipe), random):
+        learner.learn(tagger.inputs(batch, learner.network.encoder is not None), tags)
+        progress.advance(cost * sum(len(passage["words"]) for passage in batch))
+
+
+def _batch_size(table: Dataset, recipe: Recipe) -> int:
+    """A recipe counts in abstracts. A batch holds more of shorter texts, such as sentences, if there are plenty."""
+    like_abstracts = recipe.batch_size * ABSTRACT_WORDS * len(table) // sum(table["length"][:])
+    return int(max(recipe.batch_size, min(like_abstracts, len(table) // PLENTY_OF_STEPS)))
 
 
 def _validate(
