@@ -4,8 +4,6 @@ import io
 import json
 import tomllib
 from collections.abc import Iterator, Sequence
-from functools import reduce
-from operator import getitem
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
@@ -54,7 +52,9 @@ def _respell(data: dict[str, Any], fault: ErrorDetails) -> bool:
     """Mend a name or a choice that may be wrong only in its letter case. False if there is nothing to try."""
     try:
         *parents, name = fault["loc"]
-        table: Any = reduce(getitem, parents, data)
+        table: Any = data
+        for parent in parents:
+            table = table[parent]
         value = table[name]
     except (LookupError, TypeError, ValueError):
         return False

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import Literal
 
 from guidelines.errors import UserError
 
@@ -71,13 +72,15 @@ def delimited_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
                 taken.clear()
             return
         except csv.Error as error:
-            if separator != "\t":
+            is_cut_off = "end of data" in str(error)
+            if separator != "\t" and (is_cut_off or len(taken) > 1):
                 raise UserError(
                     f"the row on line {line} has a quotation mark that is not closed, or text after a closing one. "
                     'Put the whole cell in quotation marks, and double ("") those inside it.'
                 ) from error
-        # Databases write tab-separated files without quoting, so there a quotation mark is part of the text.
-        yield line, taken[0].rstrip("\r\n").split("\t")
+        # Databases write tab-separated files without quoting, and now and then fail to double a mark in a CSV file.
+        quoting: Literal[0, 3] = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
+        yield line, next(csv.reader(taken[:1], delimiter=separator, skipinitialspace=True, quoting=quoting))
         line += 1
         again.extendleft(reversed(taken[1:]))
         taken.clear()

@@ -25,24 +25,27 @@ _LOOK_ALIKES = {
 }
 _USUAL = {character: usual for usual, characters in _LOOK_ALIKES.items() for character in characters}
 _UNUSUAL = re.compile(r"[^\t-\r -~]")
-_DIGIT_GROUPS = re.compile(r"(?<=\d)[\u2009\u202f](?=\d{3}(?!\d))")
+_DIGIT_GROUPS = re.compile(r"[\u2009\u202f](?<=\d.)(?=\d{3}(?!\d))")
 _SCRIPT_MARKS = {"<super>": "^", "<sub>": "_"}
 _PADDED_SCRIPT = re.compile(r"([_^])\{( *+)([^{}]*?)( *)\}")
 _SPLIT_SCRIPT = re.compile(r"([_^])\{[^{}]*\}(?:\1\{[^{}]*\})+")
 _DECIMAL_SCRIPT = re.compile(r"([_^])\{([^{}]*\d)\}[.·]\1\{(?=\d)")
-_DEGREE = re.compile(r"\^\{[∘°◦○]\}|\^\{[oO]\}(?= ?[CF]\b)|(?<=[\d ])\^\{0\}(?<!10\^\{0\})(?=C\b)|[∘◦](?= ?C\b)")
+_RAISED_DEGREE = re.compile(r"\^\{(?:[∘°◦○]\}|[oO]\}(?= ?[CF]\b)|(?<=[\d ]..)(?<!\b10..)0\}(?=C\b))")
+_DEGREE_SCALE = re.compile(r"[°∘◦] *(?=C\b)|° +(?=F\b)")
 
 
 def unify_characters(text: str) -> str:
-    if not (text.isascii() and text.isprintable()):
+    if _UNUSUAL.search(text):
         text = unicodedata.normalize("NFC", _DIGIT_GROUPS.sub("", text))
         text = _UNUSUAL.sub(lambda found: _usual(found[0]), text)
     if "{" in text:
         text = _PADDED_SCRIPT.sub(_trim_script, text)
-        text = _DECIMAL_SCRIPT.sub(r"\1{\2.}\1{", text)
-        text = _SPLIT_SCRIPT.sub(lambda found: found[0].replace(f"}}{found[1]}{{", ""), text)
-    if not text.isascii() or "^" in text:
-        text = re.sub(r"° +(?=[CF]\b)", "°", _DEGREE.sub("°", text))
+        if "}_{" in text or "}^{" in text or "}." in text or "}·" in text:
+            text = _DECIMAL_SCRIPT.sub(r"\1{\2.}\1{", text)
+            text = _SPLIT_SCRIPT.sub(lambda found: found[0].replace(f"}}{found[1]}{{", ""), text)
+        text = _RAISED_DEGREE.sub("°", text)
+    if not text.isascii():
+        text = _DEGREE_SCALE.sub("°", text)
     return " ".join(text.split())
 
 

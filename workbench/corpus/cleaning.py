@@ -15,7 +15,7 @@ FOREIGN = "not in English"
 _HEADING = re.compile(
     r"(?:(?i:abstract|summary) ?(?:[:.—]|-+(?![\d.a-z]))|(?:Abstract|ABSTRACT) ?(?=[A-Z][a-zA-Z ])) ?"
 )
-# In "-10--5" the second dash may be a minus sign.
+# In "-10--5" the second dash may be a minus sign, and in "SO42--ZrO2" the first is a charge.
 _RANGE_DASH = re.compile(r"(?P<negative>(?<![\w-])-[\d.]+--(?=\d))|(?<!-)--(?!-)")
 
 
@@ -45,5 +45,7 @@ def clean(text: str) -> Cleaned:
 
 def _range_dash(dash: re.Match[str]) -> str:
     before, after = dash.string[dash.start() - 1 : dash.start()], dash.string[dash.end() : dash.end() + 1]
+    if dash["negative"] or (before.isdigit() and after.isalpha()):
+        return dash[0]
     # After a word, a hyphen would make the next number negative.
-    return dash["negative"] or ("—" if after.isdigit() and not (before.isdigit() or before in "%°") else "-")
+    return "—" if after.isdigit() and not (before.isdigit() or before in "%°") else "-"

@@ -7,7 +7,7 @@ _HOLDER = r"(?![MG]Pa|[MG]Hz|RPM)(?:[A-Z][a-z]{2}|[A-Z]{3}|[A-Z]\. ?[A-Z]|by |[T
 _START = re.compile(
     rf"""(?<![\w®])(?:
         (?:This[ ](?:journal|article)[ ]is[ ]|(?:Crown[ ]|Published[ ]{_YEAR}\.[ ])?(?i:copyright):?[ ]?)?
-        (?:[©Ⓒⓒ][ ]?(?={_YEAR}|[A-Z]|by[ ]|the[ ]) | \([cC]\)[ ]?(?={_YEAR}[,.]?[ ]{_HOLDER}|The[ ]Author))
+        (?:(?:[©Ⓒⓒ]|\(©\))[ ]?(?={_YEAR}|[A-Z]|by[ ]|the[ ]) | \([cC]\)[ ]?(?={_YEAR}[,.]?[ ]{_HOLDER}|The[ ]Author))
       | (?:Crown[ ])?(?:Copyright|COPYRIGHT):?[ ](?:c[ ]|\([cC]\)[ ]?)?(?={_YEAR})
       | Copyright[ ]\([cC]\)
       | (?<=\.[ ])c[ ](?={_YEAR}[ ]{_HOLDER})
@@ -31,7 +31,8 @@ _PUBLISHER = re.compile(
     r"(?:Ltd|Limited|Inc|LLC|B\.V|S\.A\.S|GmbH|AG|KGaA|Weinheim|IEEE|Chemical Society|Physical Society|of Chemistry"
     r"|Springer Nature|[Aa]uthors?(?:\(s\))?|Elsevier(?! [A-Z](?:td|nc|\.V|cience|asson))|[a-z]{3}(?=\.))"
     rf"(?: {_YEAR})?(?![a-z,]| &| and | Nature| Switzerland)\.?"
-    r"(?: Published by [A-Z].{0,120}?(?:Ltd|Inc|B\.V|GmbH|[a-z]{3}(?=\.))\.?| Licensee [^.]+\.)?(?: ?All rights reserved\.?)?"
+    r"(?: Published by [A-Z].{0,120}?(?:Ltd|Inc|B\.V|GmbH|[a-z]{3}(?=\.))\.?| Licensee [^.]+\.)?"
+    r"(?: ?All rights reserved\.?)?"
 )
 LONGEST_LINE = 700
 

@@ -6,7 +6,7 @@ import unicodedata
 from urllib.parse import unquote
 
 _DOI = re.compile(r"\b10\.\d+(?:\.\d+)*/\S+")
-_HEADING = re.compile(r"(?:^|(?<=\. ))[A-Z][A-Za-z/&,]+(?: [A-Za-z/&,]+){0,4}: ")
+_HEADING = re.compile(r"(?:^|(?<=\. ))[A-Z][A-Za-z/&,]+(?: [A-Za-z/&,]+){0,4} ?: ")
 _HEADING_WORD = re.compile(
     r"(?i)\b(?:background|objective|aim|purpose|introduction|method|methodology|design|result|finding|"
     r"discussion|conclusion|significance|unlabelled)s?\b"

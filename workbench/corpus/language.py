@@ -5,7 +5,14 @@ from functools import cache
 from itertools import groupby
 from typing import Any
 
-_ENGLISH = re.compile(r" (?:[Tt]he|of|and|with|were|that|[Tt]his|which|from|are|has|been|We) ")
+# Nearly every English sentence has one of these, which spares it the far slower classifier.
+_ENGLISH = frozenset(
+    re.findall(
+        r"\w+",
+        """the of and with were that this these which from are has have been for by to its their our can into between
+        using while when than both such also only under through within here show shows results however we""",
+    )
+)
 _SENTENCE_END = re.compile(r"(?<=[.!?]) |(?<=。)")
 SHORTEST_PASSAGE_BYTES = 120
 HIGHEST_CHANCE_OF_ENGLISH = 0.001
@@ -13,7 +20,7 @@ HIGHEST_CHANCE_OF_ENGLISH = 0.001
 
 def split_foreign(text: str) -> tuple[str, str]:
     """The text without its passages in other languages, and those passages."""
-    if text.isascii() and max(map(len, _ENGLISH.split(text))) < SHORTEST_PASSAGE_BYTES:
+    if text.isascii() and sum(map(len, filter(_lacks_english_words, text.split(". ")))) < SHORTEST_PASSAGE_BYTES:
         return text, ""
     kept, removed = list[str](), list[str]()
     for is_doubtful, sentences in groupby(filter(None, _SENTENCE_END.split(text)), key=_lacks_english_words):
@@ -29,7 +36,7 @@ def split_foreign(text: str) -> tuple[str, str]:
 
 
 def _lacks_english_words(sentence: str) -> bool:
-    return not _ENGLISH.search(f" {sentence.lower()} ")
+    return _ENGLISH.isdisjoint(sentence.lower().split())
 
 
 def _words(sentences: list[str]) -> str:

@@ -17,7 +17,10 @@ _SYMBOLS: dict[str, str] = {
 }
 _SYMBOLS |= {name: name for name in re.findall(r"\w+", "cosh sinh tanh coth cot det gcd arg mod dim Re Im Tr")}
 _SYMBOLS |= {character: character for character in "%&#$_{}"} | dict.fromkeys(("-", "/", "!", "@"), "")
-_SYMBOLS |= dict.fromkeys((" ", "\n", "\\", ";", ":", "newline", "par"), " ") | {",": "\u2009", "thinspace": "\u2009"}
+_SYMBOLS |= dict.fromkeys((" ", "\n", "\\", ";", ":", "n", "newline", "par"), " ") | {
+    ",": "\u2009",
+    "thinspace": "\u2009",
+}
 _SYMBOLS |= {"deg": "°", "degree": "°", "lt": "<", "gt": ">", "textless": "<", "textgreater": ">", "over": "/"}
 _SYMBOLS |= {"|": "‖", "ne": "≠", "dag": "†", "hyp": "-", "slash": "/", "colon": ":", "lbrace": "{", "rbrace": "}"}
 _SYMBOLS |= {"alt": "≲", "agt": "≳", "bot": "⊥", "textquotesingle": "'", "textunderscore": "_", "textpm": "±"}
@@ -80,7 +83,7 @@ _IN_MATH = re.compile(
 _IN_TEXT = re.compile(
     rf"""(?=[\\$_^{{~:])(?:
       (?P<address>://[^\s{{}}]+)
-    | \$\$(?P<display>[^$]++)\$\$ | \\\((?P<inline>.{{1,2000}}?)\\\) | \\\[(?P<block>.{{1,2000}}?)\\\]
+    | \$\$(?P<display>[^$]++)\$\$ | \\[(\[](?P<inline>(?:[^\\]++|\\[^()\[\]])++)\\[)\]]
     | \$(?P<math>(?:[^$\\]++|\\.)++)\$
     | {_MACROS}
     | (?P<mark>[_^])(?P<script>
@@ -139,7 +142,7 @@ def _convert(found: re.Match[str], in_math: bool) -> str:
     kind = found.lastgroup or ""
     source = found[kind]
     match kind:
-        case "math" | "display" | "inline" | "block":
+        case "math" | "display" | "inline":
             return _math(source)
         case "arguments":
             return _macro(found, in_math)

@@ -48,7 +48,7 @@ def test_scripts_end_in_one_form(written):
         "costs $5 per kg, against $10 or $20-$30",
         "about 100$/kWh and 50$/kWh at 5% of R&D &copy costs",
         "from ~5 to 10~20 nm, T~300 K",
-        "from -10--5 °C",
+        "from -10--5 °C on SO42--ZrO2",
         "one value—5 K",
         "1½ turns of Nafion® and Teflon™",
         "run on ibm_fez with sample_1, see https://example.org/a_b/~c_2",

@@ -47,12 +47,16 @@ FORMATS = {
     "crossref work": json.dumps({"message": CROSSREF}, indent=1),
     "crossref answers": (json.dumps({"message": {"items": [CROSSREF]}}) + "\n") * 2,
     "openalex": json.dumps({"meta": {}, "results": [OPENALEX]}),
-    "ris": f"1.\nTY  - JOUR\nID  - 4\nT1  - Clear films\nY1  - 2020//\nN2  - {FIRST}\nN2  - {SECOND}\nDO  - {DOI}\nER  -\n\n2.",
+    "ris": f"1.\nTY  - JOUR\nID  - 4\nT1  - Clear films\nY1  - 2020//\n"
+    f"N2  - {FIRST}\nN2  - {SECOND}\nDO  - {DOI}\nER  -\n\n2.",
     "ris unended": f"TY  - JOUR\nTI  - Clear films\nPY  - 2020\nDO  - {DOI}\nAB  - {FIRST}\n{SECOND}",
-    "wos": f"FN Clarivate\nVR 1.0\nPT J\nTI Clear\n   films\nID GLASS\nAB {FIRST}\n   {SECOND}\nPY 2020\nDI {DOI}\nER\n\nEF",
-    "nbib": f"PMID- 1\nDP  - 2020 Mar\nTI  - Clear films\nLID - S1 [pii]\nLID - {DOI} [doi]\nAB  - {FIRST} \n      {SECOND}\n",
+    "wos": f"FN Clarivate\nVR 1.0\nPT J\nTI Clear\n   films\nID GLASS\n"
+    f"AB {FIRST}\n   {SECOND}\nPY 2020\nDI {DOI}\nER\n\nEF",
+    "nbib": f"PMID- 1\nDP  - 2020 Mar\nTI  - Clear films\nLID - S1 [pii]\nLID - {DOI} [doi]\n"
+    f"AB  - {FIRST} \n      {SECOND}\n",
     "bibtex": "Scopus\nEXPORT DATE: today\n\n@ARTICLE{Li, Jr.2020,\nTitle = {{Clear {films}}},\nYear = {{2020}},\n"
-    r"DOI = {10.1000/a\_b}, note={a}, note={b}, Abstract = {Films of {TiO}$_{\textrm{2}}$ soften below 50 {\textdegree}C."
+    r"DOI = {10.1000/a\_b}, note={a}, note={b}, "
+    r"Abstract = {Films of {TiO}$_{\textrm{2}}$ soften below 50 {\textdegree}C."
     "\n  They are clear.},\n}\n",
     "pubmed": PUBMED,
     "jats": f'<?xml version="1.0"?><article><front><article-meta><article-id pub-id-type="doi">{DOI}</article-id>'
@@ -141,6 +145,23 @@ def test_a_folder_of_text_and_pages(workspace, tmp_path):
         "H_{2} at T < 5 K",
     ]
     assert [(row.source, row.reason) for row in report.first_skipped] == [("papers/d.pdf", "unreadable file")]
+
+
+def test_jsonl_with_a_comment_and_pandas_gaps(workspace, take):
+    report = take('# saved today\n{"id": NaN, "title": NaN, "text": "One."}\n{"id": 2.0, "text": "Two."}\n')
+    assert [row.place for row in report.first_skipped] == ["line 1"]
+    assert [title for id, title in stored(workspace, "id, title") if id != "nan"] == [None, None]
+    assert stored(workspace, "id")[1] == ("2",)
+
+
+def test_a_mark_that_an_export_failed_to_double_costs_no_rows(workspace, take):
+    take('"Abstract","References"\n"One.","On "soft" gels"\n"Two.",""\n')
+    assert stored(workspace, "text") == [("One.",), ("Two.",)]
+
+
+def test_bibtex_braces_inside_a_formula_are_kept(workspace, take):
+    take(r"@article{a, abstract = {{PS} costs \$5 at $\frac{a_{1}}{12}$.}}")
+    assert stored(workspace, "text") == [("PS costs $5 at a_{1}/12.",)]
 
 
 def test_json_keyed_by_id(workspace, take):
@@ -244,7 +265,7 @@ def test_limits_on_a_record_and_a_workbook(take, tmp_path, monkeypatch):
 
 def test_a_fault_late_in_a_file_says_what_was_taken(take, monkeypatch):
     monkeypatch.setattr(importing, "BATCH_ROWS", 60)
-    report = take("text\n" + "".join(f"Film {number}.\n" for number in range(70)) + '"Open.\n', "rows.csv")
+    report = take("id,text\n" + "".join(f"{number},Film {number}.\n" for number in range(70)) + '"Open.\n', "rows.csv")
     assert report.added == 60
     assert "line 72" in report.refused[0]
     assert "first 60 rows were taken" in report.refused[0]

@@ -24,6 +24,7 @@ def corpus(db, columns="id, doi, title, year, text"):
     "wording",
     [
         "The TiO2 film has a T-g of 105 degrees C",
+        "Results : The TiO _{2} film has a Tg of 105 ° C .",
         "RESULTS: The TiO(2) film has a Tg of 105°C.",
         "The TiO₂ film has a <i>T</i><sub>g</sub> of 105 ℃. (C) 2020 Elsevier Ltd.",
     ],

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 HEAD_BYTES = MEGABYTE
+STRAY_NULS = 2
 _JSON = re.compile(r'\s*(?:\[\s*[\[{"\]]|\{\s*["}])')
 _HTML = re.compile(r"(?i)\s*(?:<[?!][^>]*>\s*)*<(?:!doctype html|(?:html|head|body|meta|title|div|p|h[1-6]|section)\b)")
 _XML = re.compile(r"\s*<(?:[?!]|[\w:-]{2,}[\s>])")
@@ -92,7 +93,7 @@ def _read(source: _Metered, suffix: str, text_column: str | None) -> Iterator[En
     head = sample.read()
     if not head.strip():
         raise UserError("it is empty.")
-    if "\x00" in head[:1000] or head.startswith("%PDF"):
+    if head[:1000].count("\x00") > STRAY_NULS or head.startswith("%PDF"):
         raise UserError(_UNKNOWN)
     if suffix not in _TABLE_SUFFIXES and (_HTML.match(head) or suffix in (".html", ".htm")):
         return marked_up.read_html(decoded(stream, start).read())
@@ -102,7 +103,7 @@ def _read(source: _Metered, suffix: str, text_column: str | None) -> Iterator[En
 
 
 def _read_text(text: IO[str], head: str, suffix: str, text_column: str | None) -> Iterator[Entry]:
-    if _JSON.match(head):
+    if _JSON.match(head) or json_records.is_jsonl(head):
         return json_records.read_json(text, head, text_column)
     readers = (
         (tagged.RIS_START, tagged.read_ris),

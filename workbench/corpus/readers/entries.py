@@ -1,5 +1,6 @@
 """What every reader yields, and the names under which databases export each field."""
 
+import math
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ TITLE = ("title", "article_title", "document_title", "primary_title", "display_n
 DOI = ("doi", "do", "di", "doi_link", "doi_url", "item_doi", "prism_doi")
 YEAR = (
     *("year", "publication_year", "pubyear", "pub_year", "py", "y1", "issued", "published", "publication_date"),
-    *("date", "date_of_publication", "da", "early_access_date", "ea"),
+    *("date", "date_of_publication", "early_access_date", "ea", "da"),
 )
 TYPE = ("type", "document_type", "publication_type", "item_type", "type_of_work", "dt", "m3")
 KNOWN = frozenset(("id", *ABSTRACT, *TITLE, *DOI, *YEAR, *TYPE))
@@ -48,6 +49,13 @@ def to_entry(place: str, fields: Mapping[str, str], texts: Iterable[str] = ABSTR
     years = (year_in(value) for key in YEAR if (value := fields.get(key)))
     types = tuple(value for key in TYPE if (value := fields.get(key)))
     return Entry(place, first(texts), first(["id"]), first(DOI), first(TITLE), next(filter(None, years), None), types)
+
+
+def cell_text(value: object) -> str:
+    """A value that came through a spreadsheet or pandas, where 7 is 7.0 and nothing is NaN."""
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
 def year_in(date: str) -> int | None:

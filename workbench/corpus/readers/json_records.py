@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 from types import SimpleNamespace
 from typing import IO, Any
 
@@ -12,7 +13,7 @@ import ijson
 
 from guidelines.errors import UserError
 from guidelines.tables import column_key
-from workbench.corpus.readers.entries import DOI, KNOWN, TITLE, Entry, no_text_column, text_keys, to_entry
+from workbench.corpus.readers.entries import DOI, KNOWN, TITLE, Entry, cell_text, no_text_column, text_keys, to_entry
 
 _ENVELOPES = ("message", "items", "results")
 _MOST_FIELDS_LISTED = 100
@@ -27,7 +28,7 @@ def read_json(text: IO[str], head: str, text_column: str | None) -> Iterator[Ent
     wanted = KNOWN.union(texts)
     names: dict[str, None] = {}
     may_have_text = False
-    for place, record in _lines(text) if _is_jsonl(head) else _values(text, head, texts):
+    for place, record in _lines(text) if is_jsonl(head) else _values(text, head, texts):
         if isinstance(record, json.JSONDecodeError):
             yield Entry(place, record.doc.strip(), fault="not valid JSON")
         elif isinstance(record, dict):
@@ -44,19 +45,20 @@ def read_json(text: IO[str], head: str, text_column: str | None) -> Iterator[Ent
         raise no_text_column(names, text_column) if names else UserError("it holds no JSON objects with an abstract.")
 
 
-def _is_jsonl(head: str) -> bool:
-    first, _, rest = head.lstrip().partition("\n")
-    if not first.startswith("{") or not rest.lstrip().startswith("{"):
+def is_jsonl(head: str) -> bool:
+    """Whether two of the first lines are objects. Another may be broken, or a comment."""
+    lines = [found[0] for found in islice(re.finditer(r"\S.*", head), 4)]
+    objects = [line.rstrip() for line in lines if re.match(r'\{\s*"', line)]
+    if len(objects) < 2 or lines[0].startswith("[") or lines[0].rstrip().endswith(("[", "{", ",")):
         return False
-    # The first line may be the broken one, so either of the first two will do.
-    return not re.search(r"\[\s*$", first) and any(line.rstrip().endswith("}") for line in head.strip().split("\n")[:2])
+    return any(line.endswith("}") for line in objects)
 
 
 def _lines(lines: Iterable[str]) -> Iterator[Found]:
     for number, line in enumerate(lines, 1):
         if line.strip():
             try:
-                records = _unwrap(json.loads(line.lstrip("\ufeff").rstrip().removesuffix(","), strict=False))
+                records = _unwrap(json.loads(line.lstrip("\ufeff"), strict=False))
             except (ValueError, RecursionError):
                 records = [json.JSONDecodeError("", line, 0)]
             yield from ((f"line {number}", record) for record in records)
@@ -107,9 +109,7 @@ def _flat(key: str, value: Any) -> str:
         )
     if isinstance(value, dict):
         return _from_inverted_index(value) if key.startswith("abstract") else str(value.get("date-parts", ""))
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value)
+    return cell_text(value)
 
 
 def _from_inverted_index(index: dict[str, Any]) -> str:

@@ -22,7 +22,7 @@ from guidelines.tables import (
     keyed_rows,
 )
 from workbench.corpus.limits import MEGABYTE, WORKBOOK_BYTES
-from workbench.corpus.readers.entries import KNOWN, Entry, no_text_column, text_keys, to_entry
+from workbench.corpus.readers.entries import KNOWN, Entry, cell_text, no_text_column, text_keys, to_entry
 
 _FIELD_PER_ROW = re.compile(r'^"TITLE",.*\n(?:.*\n)*?"(?:AUTHOR NAMES|SOURCE|ABSTRACT)",".{20}', re.M)
 _SCRIPT_TAGS = {"subscript": "sub", "superscript": "sup"}
@@ -70,8 +70,10 @@ def read_xls(stream: IO[bytes], text_column: str | None) -> Iterator[Entry]:
 
     try:
         book = CalamineWorkbook.from_filelike(stream)
-        cells = ((name, book.get_sheet_by_name(name).to_python(skip_empty_area=False)) for name in book.sheet_names)
-        yield from _tables((_sheet(name, rows) for name, rows in cells), text_column)
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+        yield from _tables(
+            (_sheet(sheet.name, sheet.to_python(skip_empty_area=False)) for sheet in sheets), text_column
+        )
     except CalamineError as error:
         raise UserError(f"it cannot be read as an Excel workbook ({error}). Save it as CSV.") from error
 
@@ -86,17 +88,14 @@ def _sheet(name: str, rows: Iterable[Iterable[object]]) -> tuple[str, Iterator[R
 
 
 def _cell(value: object) -> str:
-    if isinstance(value, list):
-        return "".join(map(_run, value))
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value).replace("_x000D_", "")
+    text = "".join(map(_run, value)) if isinstance(value, list) else cell_text(value)
+    return text.replace("_x000D_", "")
 
 
 def _run(run: object) -> str:
     """One stretch of a formatted cell. Without its superscript, 10⁵ would read as 105."""
     tag = _SCRIPT_TAGS.get(getattr(getattr(run, "font", None), "vertAlign", ""))
-    return f"<{tag}>{run}</{tag}>" if tag else _cell(str(run))
+    return f"<{tag}>{run}</{tag}>" if tag else str(run)
 
 
 def _tables(tables: Iterable[tuple[str, Iterable[Row]]], text_column: str | None) -> Iterator[Entry]:

@@ -10,18 +10,20 @@ import rispy
 
 from workbench.corpus.readers.entries import KNOWN, Entry, text_keys, to_entry
 
-RIS_START = re.compile(r"^\ufeff?TY {1,2}-(?: |$)", re.M)
+RIS_START = re.compile(r"^\ufeff?TY[^\S\n]{1,2}[-–](?:\s|$)", re.M)
 WOS_START = re.compile(r"^PT [A-Z]\s*$", re.M)
 NBIB_START = re.compile(r"^\ufeff?PMID- ?\d", re.M)
 BIBTEX_START = re.compile(r"^\ufeff?[ \t]*@[a-zA-Z]+[ \t]*[{(]", re.M)
 DEEPEST_BRACES = 2
 
-_RIS_LINE = re.compile(r"\ufeff?([A-Z][A-Z\d]) {1,2}-(?: |$)(.*)", re.S)
+_RIS_LINE = re.compile(r"\ufeff?([A-Z][A-Z\d])\s{1,2}[-–](?:\s|$)(.*)", re.S)
 _WOS_LINE = re.compile(r"([A-Z][A-Z\d])(?: |$)(.*)", re.S)
 _NBIB_LINE = re.compile(r"\ufeff?(?=.{4}-)([A-Z]{2,4}) *-(.*)", re.S)
 # Zotero escapes the markup that it finds in an abstract.
 _BIBTEX_ESCAPES = {r"{\textless}": "<", r"{\textgreater}": ">", r"{\textasciicircum}": "^", r"{\textasciitilde}": "~"}
-_KEEPS_CASE = re.compile(r"(\\[a-zA-Z]+(?:\{[^{}]*\})+|\\\W\{[^{}]*\}|[_^]\{[^{}]*\})|\{(?!\d{3,4}\}|\})([^{}\\]*)\}")
+_KEEPS_CASE = re.compile(
+    r"(\\\$|\$[^$]*\$|\\[a-zA-Z]+(?:\{[^{}]*\})+|\\\W\{[^{}]*\}|[_^]\{[^{}]*\})|\{(?!\d{3,4}\}|\})([^{}\\]*)\}"
+)
 
 
 class _Parser(rispy.RisParser):  # type: ignore[misc]
@@ -72,19 +74,20 @@ def read_nbib(lines: Iterable[str], text_column: str | None) -> Iterator[Entry]:
 
 
 def read_bibtex(lines: Iterable[str], text_column: str | None) -> Iterator[Entry]:
-    import bibtexparser
+    from bibtexparser.entrypoint import parse_string
     from bibtexparser.model import DuplicateFieldKeyBlock
+    from bibtexparser.model import Entry as Reference
 
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # a broken entry is listed with the rest
     for place, record in _records(lines, BIBTEX_START):
         # Scopus puts commas and brackets in its keys, which nothing here needs.
         record[0] = re.sub(r"\{[^={}]*,\s*$", "{key,\n", record[0])
-        library = bibtexparser.parse_string("".join(record))
+        library = parse_string("".join(record))
         mended = [
             block.ignore_error_block for block in library.failed_blocks if isinstance(block, DuplicateFieldKeyBlock)
         ]
         for found in [*library.entries, *mended]:
-            if isinstance(found, bibtexparser.model.Entry):
+            if isinstance(found, Reference):
                 fields = {field.key.lower(): _unbrace(str(field.value)) for field in found.fields}
                 entry = to_entry(place, fields, text_keys(text_column))
                 yield replace(entry, doi=re.sub(r"[\\{}]", "", entry.doi))
