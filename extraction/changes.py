@@ -36,7 +36,7 @@ _OF_NAMES = (
 )
 _CHANGE_BEFORE = re.compile(
     r"\b(?:(?<!characteri[sz]ed )by|factor of"
-    rf"|{_LOOSE_NOUNS}{_OF_NAMES}(?: (?:was|is|were|are|reached|of|\(|=)|(?= up to| as))"
+    rf"|{_LOOSE_NOUNS}(?:{_OF_NAMES} (?:was|is|were|are|reached|of|\(|=)|(?= up to| as))"
     r"|(?:(?:in|de)crease[sd]|improved|enhanced|reduced|dropped|rose|shifted|gained)(?! up to)"
     rf"){_HEDGES}$"
 )

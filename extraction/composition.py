@@ -29,7 +29,10 @@ _CALLED: dict[str, Composition | None] = {
     "blend": "blend",
 }
 _CALLED |= {word + "s": kind for word, kind in _CALLED.items()}
-_MIXED_IN = re.compile(r"\b(?:blend|mix|add|incorporat|toughen|plastici[sz]|fill|reinforc|dop|load|contain|dispers)")
+_FORMULATES = frozenset({"A", *_CALLED})
+_MIXED_IN = re.compile(
+    r"\b(?:blend|mix|add|incorporat|toughen|plastici[sz]|fill|reinforc|dop|load|contain|dispers|embed)"
+)
 _JOINED = re.compile(r"(?:[a-z]+ ){0,3}(?:with|containing|into|to|in|and) (?:A )?(?:of )?(?:[a-z]+ )?")
 _OUTSIDE = re.compile(
     r"\b(?:for|towards?|against|from|in|on|onto|vs \.?|versus|without|(?:rejection|adsorption|removal|separation) of"
@@ -100,7 +103,9 @@ class Composer:
     def _named_with(self, sentence: Sentence, material: Material) -> Partners:
         for sample in sentence.samples:
             if sample.main.material is material and not self._is_neat(sample):
-                found = _own_parts(sentence, sample, None) | self._partners(sentence, sample, None, None)
+                found = _own_parts(sentence, sample, None)
+                if not _FORMULATES.isdisjoint(sentence.words) or _MIXED_IN.search(" ".join(sentence.words)):
+                    found |= self._partners(sentence, sample, None, None)
                 if found:
                     return {part: _if_sole(sentence, amount) for part, amount in found.items()}
         return {}

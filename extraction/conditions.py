@@ -40,12 +40,15 @@ _INTRODUCED = re.compile(
 )
 _PROCESSED = re.compile(
     r"\b(?:anneal|cur|dri|dry|heat|treat|sinter|calcin|pyroly[sz]|carboni[sz]|prepar|synthesi[sz]|polymeri[sz]|process"
-    r"|cast|spun|press|mou?ld|extrud|crystalli[sz]|deposit|grown|cross ?(?:- )?link|bak|ag|stor|drawn|quench|imidi[sz])"
-    r"(?:ed|ing|ation|ment|is)?(?: [a-zM]+)? (?:at|under|temperatures?)"
+    r"|perform|conduct|carried out|react|cast|spun|press|mou?ld|extrud|crystalli[sz]|deposit|grown|cross ?(?:- )?link|bak|ag|stor|drawn|quench|imidi[sz])"
+    r"(?:ed|ing|ation|ment|is|ion)?(?: [a-zM]+)? (?:at|under|temperatures?)"
     r"(?: (?:[QV]|for|and|an?|of|temperatures?|under|at|in|vacuum|about))* ?$"
 )
-_CONTINUES = re.compile(r"(?:rh |relative humidity )?(?:,|and|, and|/|with|or|to)?(?: an?)?(?:(?: \w+){1,2} (?:of|=))?")
+_CONTINUES = re.compile(
+    r"(?:(?:relative humidity|[a-z]+) ?)??(?:,|and|, and|/|with|or|to)?(?: an?)?(?:(?: \w+){1,2} (?:of|=))?"
+)
 _HUMIDITY_AFTER = re.compile(r"(?:of )?(?:r \. h|rh|relative humidity|humidity)\b")
+_HUMIDITY_SUFFIX = re.compile(r" ?(?:RH|relative humidity)\b", re.IGNORECASE)
 _HUMIDITY_BEFORE = re.compile(r"\b(?:rh|humidity)(?: \( rh \))?(?: of| =)?$")
 _IN_WORDS = re.compile(
     r"\b(?:(?P<temperature>(?:room|ambient)[ -]{1,3}temperature|(?<=at )RT)"
@@ -99,6 +102,11 @@ def is_condition(sentence: Sentence, number: Number, name: Name | None, named_be
     )
 
 
+def is_setting(sentence: Sentence, number: Number) -> bool:
+    """Whether it has the unit of a condition."""
+    return _kind(sentence, number) is not None
+
+
 def _has_power_density(sentence: Sentence) -> bool:
     kinds = [_kind_of_unit(number.unit) for number in sentence.numbers if number.letter == "V" and number.unit]
     return any(kind and kind.unit.name == "mW/cm**2" for kind in kinds)
@@ -138,9 +146,7 @@ def find_conditions(text: str, sentence: Sentence, values: Sequence[Number]) -> 
         if reading.unit is None:
             continue
         written = number.written(text)
-        if kind.property.name == "humidity" and (
-            suffix := re.match(r" ?(?:RH|relative humidity)", text[number.end : number.end + 18])
-        ):
+        if kind.property.name == "humidity" and (suffix := _HUMIDITY_SUFFIX.match(text, number.end)):
             written += suffix[0]
         unit = "C" if kind.property.name == "C-rate" else reading.unit
         fields = _fields(kind.property.name, written, reading.value, reading.low, reading.high, unit)

@@ -19,7 +19,7 @@ from extraction.materials.resolver import MATERIAL_ROLES
 from extraction.mentions import NameFinder, find_samples
 from extraction.monomers import Monomers
 from extraction.properties import Entry, PropertyIndex
-from extraction.reading import Reading, entries_for, fitting, read
+from extraction.reading import Reading, entries_for, fitting, is_other_property, read
 from extraction.records import Record
 from extraction.sentence import Item, Name, Sample, Sentence
 from extraction.units import written_units
@@ -50,12 +50,16 @@ class Extractor:
             role = self._roles.get(span.label)
             if role in MATERIAL_ROLES and self._index.is_name(text[span.start : span.end]):
                 role = Role.PROPERTY
-            by_role.setdefault(None if role in MATERIAL_ROLES else role, []).append(span)
+            elif role is Role.PROPERTY and text.startswith(("poly(", "poly["), span.start):
+                continue
+            by_role.setdefault(Role.MATERIAL if role in MATERIAL_ROLES else role, []).append(span)
         if (Role.VALUE if self._values_are_labelled else Role.PROPERTY) not in by_role:
             return []
         values = by_role[Role.VALUE] if self._values_are_labelled else None
         names = NameFinder(self._index, text, by_role.get(Role.PROPERTY, []))
-        abstract = _Abstract(text, self._resolver, by_role.get(None, []), names, values, by_role.get(Role.AMOUNT, []))
+        abstract = _Abstract(
+            text, self._resolver, by_role.get(Role.MATERIAL, []), names, values, by_role.get(Role.AMOUNT, [])
+        )
         return list(abstract.records())
 
 
@@ -167,7 +171,7 @@ class _Abstract:
         if entries := entries_for(name.meaning, value):
             entry = entries[0] if len(entries) == 1 else max(entries, key=self._cue_count)
             return entry.property.name, read(value, entry)
-        if not name.meaning.entries or name.meaning.is_doubtful:
+        if is_other_property(name.meaning, value):
             return name.full_text, read(value, None)
         row = name.meaning.entries[0].property
         standard = row.name if len(name.meaning.entries) == 1 else name.full_text

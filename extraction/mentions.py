@@ -17,6 +17,9 @@ RANK = {Role.POLYMER: 0, Role.CLASS: 1, Role.MATERIAL: 2, Role.MONOMER: 3}
 _OPENS = re.compile(r" ?[(\[] ?")
 _CLOSES = re.compile(r" ?[)\]]")
 _JOINS = re.compile(r"(?: ?[)\]])? ?[/:@] ?|(?: ?[)\]])?[-–—+]|")
+_LIST = re.compile(r", | and ")
+_ONE_NUMBER = re.compile(r" ?(?:=|of|\() ?[\d.]+(?![\d./]| /)")
+_TRAILING_AMOUNT = re.compile(r"[/ -]\d[\d.]* ?(?:wt\.? ?)?%$")
 _APPOSES = re.compile(r" ?[(\[,] ?| ")
 
 
@@ -45,6 +48,8 @@ def find_samples(text: str, materials: Iterable[Material]) -> list[Sample]:
     samples: list[Sample] = []
     for span, material in mentions:
         start, end = trimmed(text, span)
+        if text[end - 1 : end] == "%" and (amount := _TRAILING_AMOUNT.search(text, max(start, end - 16), end)):
+            end = amount.start()
         last = samples[-1] if samples else None
         if not 0 < end - start <= LONGEST_MENTION or (last and start < last.end):
             continue
@@ -73,7 +78,15 @@ class NameFinder:
         for span in spans:
             start, end = trimmed(text, span)
             if 0 < end - start <= LONGEST_MENTION and any(map(str.isalpha, text[start:end])):
-                self._append(self.marked, self._name(start, end, span.score, marked=True))
+                for first, last in self._listed(start, end) or [(start, end)]:
+                    self._append(self.marked, self._name(first, last, span.score, marked=True))
+
+    def _listed(self, start: int, end: int) -> list[tuple[int, int]]:
+        """The names in a span that takes in a list of them."""
+        if not _LIST.search(self._text, start, end):
+            return []
+        found = list(self._index.find(self._text, start, end))[::-1]
+        return found if len(found) > 1 else []
 
     def complete(self, marked: list[Name], start: int, end: int) -> list[Name]:
         """A sentence's marked names, lengthened and added to where the table knows better."""
@@ -109,6 +122,9 @@ class NameFinder:
         edge = max(last.end, last.outer_end) if last else 0
         if last and name.start < edge:
             return
+        if last and self._text[edge : name.start].strip() == "/" and _ONE_NUMBER.match(self._text, name.end):
+            names[-1] = self._name(last.start, name.end, last.score, last.marked)  # A ratio: "Mw/Mn = 1.2".
+            return
         if last is None or name.start - edge > 3 or not self._explains(last, name, self._text[edge : name.start]):
             names.append(name)
             return
@@ -133,6 +149,8 @@ class NameFinder:
             return True
         if "," in gap:
             return not last.meaning.is_symbol and len(name.text) < 3
+        if theirs and gap.strip() and not _CLOSES.match(self._text, name.end):
+            return _narrows(name.meaning, last.meaning)  # Not so in "a narrow distribution (Mn = 30 kDa, …)".
         return self._index.meaning(name.text).is_symbol and not last.meaning.is_symbol
 
     def _unite(self, long: Name, short: Name) -> None:

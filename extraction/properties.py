@@ -21,10 +21,20 @@ _SINGULAR = {"ies": "y", "ices": "ex", "i": "us", "a": "um"}
 _WORD = re.compile(r"[^\W_]+(?:['’]s\b|%| ?_ ?\{[^{}]{1,12}\}s?)?")
 _BRACKET = re.compile(r"\([^()]*\)")
 _BREAK = re.compile(r"[,;:.()]")
+_COMPLEMENT = re.compile(r" (?:of|per|to|at) .*")
+_SURE_HEADS = frozenset(
+    {"efficiency", "strength", "modulus", "temperature", "selectivity", "permeability", "coefficient"}
+)
+_NAMES_A_QUANTITY = re.compile(
+    r"\w{3,}(?:ivity|bility|ance|ness)|rejection|retention|recovery|diameter|efficiency|strength"
+)
 _PLAIN_WORD = re.compile(r"[^\W\d_][a-z]{3}")
-_STATES_VALUE = re.compile(r" (?:\( ?|of |was |is |= ?)(?:about |[~∼≈] ?)?[-−]?\d")
+_STATES_VALUE = re.compile(
+    r" (?:values? )?(?:\( ?|= ?|(?:of|was|is|were|are|reache[sd]|up to|as high as|(?:rang\w+ )?from) )?"
+    r"(?:about |only |up to |[~∼≈<>] ?)?[-−]?\d"
+)
 _QUALIFYING_WORD = re.compile(
-    r"(?!(?:an?|the|its|their|and|or|with|of|in|for|to|has|had|higher|lower|better|\w+est|high|low|good|\w+ed|\w+s)$)[a-z]{3,}"
+    r"(?!(?:an?|the|its|their|and|or|with|of|in|for|to|has|had|higher|lower|better|\w+est|high|low|good|\w+e[ds]|\w+ly)$)[a-z]{3,}"
 )
 _SUBSCRIPT_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉µ′’∆", "0123456789μ''Δ")
 # Words that say how large a value is, or how it was got, and leave the property what it is.
@@ -53,6 +63,8 @@ class Meaning:
     related: tuple[Entry, ...] = ()
     """Those that its last words stand for: a "curing temperature" is no entry, but its unit is a temperature."""
     is_symbol: bool = False
+    is_general: bool = False
+    """One word, such as "permeability", which in some other compound unit names some other property."""
     is_doubtful: bool = False
     """So short a symbol that it may well stand for something that the table lacks."""
 
@@ -78,6 +90,7 @@ class PropertyIndex:
         self._names: dict[str, tuple[Entry, ...]] = {}
         self._symbols: dict[str, tuple[Entry, ...]] = {}
         self._heads: dict[str, tuple[Entry, ...]] = {}
+        self._last_words: set[str] = set()
         for row in load_properties(guidelines):
             unit = named_unit(row.unit)
             if unit is None:
@@ -88,7 +101,9 @@ class PropertyIndex:
             entry = Entry(row, unit)
             names = (row.name, *row.synonyms)
             _add(self._names, {name_key(name) for name in names}, entry)
-            _add(self._heads, {name_key(_WORD.findall(name)[-1]) for name in names if _WORD.search(name)}, entry)
+            self._last_words |= {name_key(word) for name in names for word in _WORD.findall(name)[-1:]}
+            nouns = [_WORD.findall(_COMPLEMENT.sub("", name)) for name in names]
+            _add(self._heads, {name_key(words[-1]) for words in nouns if words}, entry)
             keys = {_symbol_key(symbol) for symbol in row.symbols}
             _add(self._symbols, keys | {key.casefold() + " " for key in keys if len(key) > 2}, entry)
         self._endings = {key[cut:] for key in self._names for cut in range(len(key))}
@@ -103,7 +118,7 @@ class PropertyIndex:
                 is_doubtful = len(key) < 3 and key[0] not in "TM"
                 return Meaning(self._symbols[key], is_symbol=True, is_doubtful=is_doubtful)
         if entries := self._names.get(name_key(name)):
-            return Meaning(entries)
+            return Meaning(entries, is_general=len(name.split()) == 1 and name_key(name) in self._heads)
         plainer = _MODIFIER.sub("", _BRACKET.sub("", name).strip(), count=1) if len(name) < 100 else name
         if plainer and plainer != name:
             return self.meaning(plainer)
@@ -136,15 +151,21 @@ class PropertyIndex:
                 break
             if key in self._names and not _BREAK.search(text, word.start(), last.end()):
                 longest = word
-        if longest or len(words) < 2 or not _STATES_VALUE.match(text, last.end()):
+        if longest or not (self._is_head(last[0]) and _STATES_VALUE.match(text, last.end())):
             return longest
-        return words[-2] if _QUALIFYING_WORD.fullmatch(text, words[-2].start(), last.start() - 1) else None
+        is_qualified = len(words) > 1 and _QUALIFYING_WORD.fullmatch(text, words[-2].start(), last.start() - 1)
+        return words[-2] if is_qualified else last if _NAMES_A_QUANTITY.fullmatch(name_key(last[0])) else None
 
     def is_name(self, text: str) -> bool:
-        return name_key(text) in self._names
+        """Whether a span that is marked as a material reads like a property."""
+        return name_key(text) in self._names or name_key(text.rpartition(" ")[2]) in _SURE_HEADS
 
     def _ends_name(self, word: str) -> bool:
-        return name_key(word) in self._heads or self._is_symbol(word)
+        return name_key(word) in self._last_words or self._is_head(word) or self._is_symbol(word)
+
+    def _is_head(self, word: str) -> bool:
+        key = name_key(word)
+        return key in self._heads or bool(_NAMES_A_QUANTITY.fullmatch(key))
 
     def _stands_out_as_symbol(self, word: str) -> bool:
         symbol = _symbol_key(word)

@@ -38,6 +38,15 @@ def entries_for(meaning: Meaning, number: Number) -> tuple[Entry, ...]:
     return found
 
 
+def is_other_property(meaning: Meaning, number: Number) -> bool:
+    """For a value that fits none of a name's properties: whether the name may mean one that the table lacks."""
+    return not meaning.entries or meaning.is_doubtful or (meaning.is_general and is_compound(number.unit))
+
+
+def is_compound(unit: str) -> bool:
+    return any(reading.is_compound for reading in written_units(unit)[:1])
+
+
 def read(number: Number, entry: Entry | None) -> Reading:
     if number.fault:
         return Reading(flag=number.fault)

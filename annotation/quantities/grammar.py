@@ -179,6 +179,8 @@ def _group(plain: PlainText, terms: list[Term], joiners: list[str]) -> list[Quan
         qualifier = _qualifier(_cues(plain.text, group[0].start) if quantities else cues)
         if not qualifier and (bound := _TRAILING_BOUND.match(plain.text, group[-1].end)):
             qualifier = "above" if bound["above"] else "below"
+        if not qualifier and quantities and quantities[-1].measures[-1].borrows_unit:
+            qualifier = quantities[-1].qualifier if quantities[-1].qualifier in ("about", "up to") else None
         start, ends = measures[0].start, (measures[0], measures[-1])[: len(measures)]
         list_start = quantities[0].start if quantities else start
         quantities.append(Quantity(start, measures[-1].end, ends, qualifier, list_start, fault))

@@ -1,5 +1,6 @@
 """Which values each condition applies to."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
@@ -7,6 +8,9 @@ from typing import Any
 from extraction.conditions import Condition
 from extraction.linking.names import Link
 from extraction.sentence import Sentence
+
+_NEW_STATEMENT = re.compile(r"\b(?:and|which|but|while|whereas) (?:[^\W\d]+ ){2}|;")
+_FRONTED = re.compile(r"(?:\W*+[^\W\d]++){0,7}\W*")
 
 
 def link_conditions(
@@ -41,10 +45,15 @@ def _scope(text: str, sentence: Sentence, links: Sequence[Link], start: int) -> 
     ):
         # Between a name and its value, or just before the name, it qualifies that name alone.
         own = after[0].name.start < start or text[start : after[0].name.start].strip().lower().endswith("temperature")
+        opening = max(sentence.start, before[-1].value.end if before else 0)
+        is_near = after[0].name.start - start < 60 or _FRONTED.fullmatch(text, opening, start)
+        after = after if is_near else []
         return 2 - start / len(text), [link for link in after if not own or link.name is after[0].name]
     if not before:
         return 0, []
     last = before[-1]
+    if _NEW_STATEMENT.search(text, last.value.end, start):
+        return 0, []
     first_word = last.name.full_text.split()[0].casefold()
     return start / len(text), [
         link

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from extraction.changes import names_a_change
-from extraction.conditions import is_condition
+from extraction.conditions import is_condition, is_setting
 from extraction.linking.lists import name_lists
-from extraction.reading import entries_for, fitting, read
+from extraction.reading import entries_for, fitting, is_compound, is_other_property, read
 from extraction.sentence import Name, Number, Sentence
 from extraction.units import written_units
 
@@ -19,7 +19,8 @@ _FILLER = (
     r"(?:of|is|was|are|were|=|:|\(|,|~|∼|≈|[<>≥≤$]|about|approximately|around|ca|\.|only|up|to|as|high|low|values?|reach\w*"
     r"|rang\w+|from|between|in|the|be|found|above|below|over|near|nearly|than|more|less|higher|lower|equal|can|M)"
 )
-_DIRECT = re.compile(rf"(?:{_FILLER}(?: |$)){{0,9}}")
+_DIRECT = re.compile(rf"(?:{_FILLER}(?: |$)){{0,9}}|\( (?:\S+ ){{1,2}}=|\( =")
+_PREDICATE = re.compile(r"[^NV]*\b(?:is|was|are|were|to be|reache[sd])(?: [a-z~]+)?")
 _NAME_FOLLOWS = re.compile(r"(?:(?:of|in|for|as) (?:the |its )?|\( )?(?:(?!and|or|with|at|while|but)[a-z]+(?: |$))?")
 _MAIN_VERB = re.compile(r"(?:, )?(?:is|was|are|were)\b")
 _OBLIQUE = re.compile(r"\b(?:from|using|via|by)(?: (?:the|their|its|N|and|[a-z]+al)){0,4}$")
@@ -99,7 +100,7 @@ def _agreement(name: Name, value: Number) -> int:
         return int(bool(value.unit and fitting(meaning.related, value.unit)))
     if entries_for(meaning, value):
         return 2
-    return 0 if meaning.is_doubtful else -1
+    return 0 if is_other_property(meaning, value) else -1
 
 
 def _nearest(sentence: Sentence, value: Number, links: list[Link], run: int) -> Link | None:
@@ -126,6 +127,8 @@ def _nearest(sentence: Sentence, value: Number, links: list[Link], run: int) -> 
             cost += 2 if agreement == 2 else 6
         elif other is not None and other is links[-1] and other.run == run:
             cost, direct = cost - 1.5, True
+        if not (name.marked or name.meaning.entries) and any(_is_waiting(one, value, taken) for one in before):
+            cost += 4
         cost += _cost_of_doubt(sentence, name, value, agreement, direct)
         if cost < FARTHEST:
             options.append((cost, name, has_unlike_value))
@@ -133,6 +136,10 @@ def _nearest(sentence: Sentence, value: Number, links: list[Link], run: int) -> 
         if not is_condition(sentence, value, name, named_before=has_unlike_value):
             return Link(value, name, min(0.99, 0.97 - 0.07 * cost), run)
     return None
+
+
+def _is_waiting(name: Name, value: Number, taken: dict[Name, Link]) -> bool:
+    return name.marked and name not in taken and _agreement(name, value) > 0
 
 
 def _cost_before(sentence: Sentence, name: Name, value: Number) -> tuple[float, bool]:
@@ -156,13 +163,16 @@ def _cost_after(sentence: Sentence, name: Name, value: Number, agreement: int) -
 
 def _cost_of_doubt(sentence: Sentence, name: Name, value: Number, agreement: int, direct: bool) -> float:
     if agreement < 0:
-        is_stated = name.marked and (direct or _lacks_only_unit(sentence, value))
+        is_said = is_compound(value.unit) and _PREDICATE.fullmatch(sentence.between(name, value))
+        is_stated = name.marked and (direct or is_said or _lacks_only_unit(sentence, value))
         return math.inf if not is_stated or value.unit == "%" else 3.5 if value.unit else 2.0
     cost = (1.0, 0.3, 0.0)[agreement] + 0.8 * (not name.marked)
     if direct:
         return cost
     if not value.unit or not (name.marked or agreement):
         cost += 1.5 if name.marked else 5.0
+    if not agreement and name.meaning.related and is_setting(sentence, value):
+        cost += 5
     if agreement == 2 and read(value, entries_for(name.meaning, value)[0]).flag:
         cost += 2.5
     return cost

@@ -11,21 +11,23 @@ from extraction.linking.names import Link
 from extraction.linking.traits import FORM, POLYMERIC, form_of, traits_of
 from extraction.properties import name_key
 from extraction.sentence import Name, Number, Sample, Sentence
+from guidelines.ontology import Role
 
 EARLIER_MENTIONS = 16
 """How far back "the membranes" may point."""
 
 WEIGHTS = {
     # What the candidate is, and how the text speaks of it.
-    "polymer": 0.0,
+    "polymer": -0.6,
     "class": -0.6,
-    "monomer": -5.0,
-    "material": -3.5,
-    "mentions": 0.5,
-    "named like a polymer": 0.5,
-    "auxiliary": -2.0,
-    "subject": 0.5,
+    "monomer": -4.8,
+    "material": -4.5,
+    "mentions": 0.35,
+    "named like a polymer": 1.2,
+    "auxiliary": -3.0,
+    "subject": 0.8,
     "second of two": -0.9,
+    "neat filler": 2.0,
     "mixture": 0.4,
     "acts": 0.8,
     "ingredient": -1.8,
@@ -33,21 +35,22 @@ WEIGHTS = {
     "reference": -2.0,
     # In another sentence.
     "earlier": -1.5,
-    "sentences back": -0.6,
+    "sentences back": -0.9,
     "mentions back": -0.3,
     "had last value": 1.0,
-    "same form": 1.2,
+    "same form": 2.0,
     "later": -5.0,
     # In the value's sentence.
     "before": 1.5,
     "after": -0.8,
     "samples between": -0.6,
-    "same place in list": 6.0,
+    "same place in list": 8.0,
     "follows value": 4.5,
     "follows values": 2.5,
     "opens bracket": 4.5,
     "owns name": 2.5,
     "owns name directly": 2.0,
+    "filler owns name": 3.0,
     "same clause": 0.5,
     "aside": -2.5,
     "other side of comparison": -4.0,
@@ -189,6 +192,7 @@ def _placement(sentence: Sentence, link: Link, sample: Sample) -> Evidence:
         if _OWNS.fullmatch(gap + " ") and ("V" not in between or "N" not in between):
             evidence["owns name"] = 1
             evidence["owns name directly"] = gap in ("of", "of the")
+            evidence["filler owns name"] = gap in ("of", "of the") and sample.main.material.role is Role.MATERIAL
     return evidence
 
 

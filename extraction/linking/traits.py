@@ -21,6 +21,7 @@ MEDIA = re.compile(
 
 _AUXILIARY = re.compile(r"PC ?_?\{?\d* ?\}? ?BM|IC ?\d* ?BA|(?i:fullerenes?|ferrocene)|ITO|LiF|Ag|Fc|Al|Ca")
 """The usual acceptors, electrodes and standards of devices that are named after their polymer."""
+_POLYMER_CODE = re.compile(r"poly|^[A-Za-z]{0,3}-?P")
 _ACTS = re.compile(
     r" ?(?:[-–] ?)?(?:based|films?|membranes?|devices?|cells?|blends?|(?:nano)?composites?|samples?|fib(?:er|re)s?"
     r"|(?:co)?polymers?|\w*gels?|exhibit|show|display|possess|ha[sd]\b|have|gave|give|achiev|reach|present|afford)"
@@ -38,7 +39,9 @@ _REFERENCE = re.compile(
     r"(?:than|compar\w+ (?:to|with)|th(?:at|ose) of|\bvs ?\.?|versus|unlike|(?:similar|superior|relative) to"
     r"|commercial)(?: [a-z]+){0,3} $"
 )
-_SUBJECT = re.compile(r"(?:^|[.,;] |\b(?:that|while|whereas) )(?:the |an? |for )?(?:[a-z]+ed )?$")
+_SUBJECT = re.compile(
+    r"(?:^|[.,;] |\b(?:that|while|whereas) )(?:the |an? |for )?(?:(?:blend|mixture|composite)s? of )?(?:[a-z]+ed )?$"
+)
 
 
 def traits_of(text: str, sample: Sample, has_polymer: bool) -> dict[str, float]:
@@ -49,8 +52,10 @@ def traits_of(text: str, sample: Sample, has_polymer: bool) -> dict[str, float]:
     traits = {"mentions": math.log(len(material.mentions))}
     if has_polymer:
         traits[material.role.value] = 1
-    if material.normalized or written.startswith(("P", "poly")):
+    if material.normalized or (material.role in POLYMERIC and _POLYMER_CODE.search(written)):
         traits["named like a polymer"] = 1
+    if material.role is Role.MATERIAL and lead.endswith(("pure ", "pristine ", "neat ", "bare ")):
+        traits["neat filler"] = 1
     if len(sample.parts) > 1 or ":" in written or "/" in written:
         traits["mixture"] = 1
     if MEDIA.fullmatch(written):
@@ -63,7 +68,7 @@ def traits_of(text: str, sample: Sample, has_polymer: bool) -> dict[str, float]:
         traits["acts"] = 1
     if lead.endswith(" and "):
         traits["second of two"] = 1
-    elif _SUBJECT.search(lead[-20:]):
+    elif _SUBJECT.search(lead[-24:]):
         traits["subject"] = 1
     if _REFERENCE.search(lead):
         traits["reference"] = 1
