@@ -1,6 +1,6 @@
 """A run's state after its last whole epoch, in one safetensors file."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -31,12 +31,17 @@ class History(BaseModel):
         return max(self.epochs, key=lambda epoch: (epoch.validation_f1 or 0, epoch.number))
 
 
+def save_tensors(tensors: Mapping[str, Tensor], path: Path, **metadata: str) -> None:
+    # On a GPU an LSTM's weights are views of one block, which safetensors refuses.
+    save_file({name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}, path, metadata or None)
+
+
 def save_checkpoint(folder: Path, history: History, learners: Sequence[Learner], best: Sequence[Tensor]) -> None:
     tensors = {f"best/{index}": weight for index, weight in enumerate(best)}
     for index, learner in enumerate(learners):
         tensors |= {f"{index}/{name}": tensor for name, tensor in learner.state().items()}
     unfinished = folder / f"{CHECKPOINT_FILE}.part"
-    save_file(tensors, unfinished, {"history": history.model_dump_json()})
+    save_tensors(tensors, unfinished, history=history.model_dump_json())
     unfinished.replace(folder / CHECKPOINT_FILE)
 
 

@@ -7,6 +7,7 @@ from safetensors.torch import load_file
 from tokenizers import Tokenizer
 
 from guidelines.errors import UserError
+from training.encoders import first_line
 from training.model import DESIGN_FILE, TOKENIZER_FILE, WEIGHTS_FILE, Design, NetworkTagger
 
 
@@ -26,6 +27,6 @@ def load_tagger(folder: Path, name: str) -> NetworkTagger:
         tagger.committee.load_state_dict(weights)
     except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
         raise UserError(
-            f"{folder} does not hold a complete model: {str(error).splitlines()[0]}. Copy it again, or train a new one."
+            f"{folder} does not hold a complete model: {first_line(error)}. Copy it again, or train a new one."
         ) from error
     return tagger

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 import torch
 from pydantic import BaseModel
-from safetensors.torch import save_model
 from tokenizers import Tokenizer
 
 from annotation.documents import Document, Span
 from annotation.tokens import Token, word_tokens
 from training.batches import Batch, Passage, SubwordBatch, by_length, passages, subword_batch, word_batch
 from training.calibration import Calibration
+from training.checkpoints import save_tensors
 from training.crf import Floats, Lattice, lattice, tag_names
 from training.cues import CueReader, Dictionaries
 from training.decoding import candidate_spans, choose_spans
@@ -103,7 +103,7 @@ class NetworkTagger:
         return Inputs(words, self.committee.meanings(words), subwords)
 
     def save(self, folder: Path) -> None:
-        save_model(self.committee, str(folder / WEIGHTS_FILE))
+        save_tensors(self.committee.state_dict(), folder / WEIGHTS_FILE)
         self.lexicon.tokenizer.save(str(folder / TOKENIZER_FILE))
         if encoder := self.committee.members[0].encoder:
             encoder.config.save_pretrained(folder)

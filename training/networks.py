@@ -187,11 +187,15 @@ class Committee(nn.Module):
         self.networks = nn.ModuleList(members)
         self.register_buffer("vectors", vectors)
 
-    def meanings(self, batch: Batch[Tensor]) -> Tensor:
+    @property
+    def subword_vectors(self) -> Tensor:
         encoder = self.members[0].encoder
         vectors = encoder.get_input_embeddings().weight if encoder else self.vectors
         assert isinstance(vectors, Tensor)
-        means = functional.embedding_bag(batch.subwords, vectors, batch.subword_starts).float()
+        return vectors.detach()
+
+    def meanings(self, batch: Batch[Tensor]) -> Tensor:
+        means = functional.embedding_bag(batch.subwords, self.subword_vectors, batch.subword_starts).float()
         return functional.layer_norm(means, means.shape[1:])
 
     def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:

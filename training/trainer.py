@@ -11,7 +11,6 @@ import numpy as np
 import torch
 from datasets import Dataset
 from pydantic import BaseModel
-from tokenizers import Tokenizer
 
 from annotation.documents import LabelledDocument
 from annotation.progress import SILENT, Progress
@@ -19,7 +18,7 @@ from guidelines.loader import Guidelines
 from training.calibration import calibrate
 from training.checkpoints import CHECKPOINT_FILE, Epoch, resume, save_checkpoint
 from training.cues import Dictionaries
-from training.encoders import load_pretrained, load_subword_vectors, window_size
+from training.encoders import load_encoder, load_subword_vectors
 from training.examples import check_examples, example_table, shuffled_batches
 from training.features import common_features
 from training.learner import Learner
@@ -59,7 +58,7 @@ def train(
     started = time.monotonic()
     progress.stage(f"Preparing {recipe.encoder}")
     check_examples(train, guidelines.ontology.names)
-    tagger = _untrained(train, guidelines, recipe)
+    tagger = _untrained(train, guidelines, recipe, progress)
     table = example_table(train, tagger.design.labels, tagger.read_cues)
     batches = ceil(len(table) / _batch_size(table, recipe))
     # A few dozen abstracts give too few steps to learn anything, unless an epoch reads them several times.
@@ -70,8 +69,7 @@ def train(
         for network, count in zip(tagger.committee.members, passes, strict=True)
     ]
     folder.mkdir(parents=True, exist_ok=True)
-    fingerprint = hashlib.sha256(repr((list(train), list(validation), tagger.design)).encode()).hexdigest()
-    history, best = resume(folder, fingerprint, learners)
+    history, best = resume(folder, _fingerprint(train, validation, tagger), learners)
     earlier = sum(epoch.seconds for epoch in history.epochs)
     if history.epochs:
         progress.note(f"Resuming after epoch {len(history.epochs)} of {recipe.epochs}.")
@@ -112,7 +110,9 @@ def train(
     )
 
 
-def _untrained(train: Sequence[LabelledDocument], guidelines: Guidelines, recipe: Recipe) -> NetworkTagger:
+def _untrained(
+    train: Sequence[LabelledDocument], guidelines: Guidelines, recipe: Recipe, progress: Progress
+) -> NetworkTagger:
     torch.manual_seed(recipe.seed)
     features = common_features(document.text for document in train) if recipe.head == "crf" else []
     design = Design(
@@ -122,14 +122,19 @@ def _untrained(train: Sequence[LabelledDocument], guidelines: Guidelines, recipe
         features=features,
         dictionaries=Dictionaries.of(guidelines),
     )
-    if not recipe.has_transformer:
-        vectors, description = load_subword_vectors(recipe.source)
-        return NetworkTagger(recipe.encoder, design, Tokenizer.from_str(description), vectors)
-    from transformers import AutoModel
+    if recipe.has_transformer:
+        encoder, tokenizer, design.window = load_encoder(recipe.source)
+        return NetworkTagger(recipe.encoder, design, tokenizer, encoder)
+    vectors, tokenizer = load_subword_vectors(recipe.source, progress)
+    return NetworkTagger(recipe.encoder, design, tokenizer, vectors)
 
-    encoder, tokenizer = load_pretrained(recipe.source, AutoModel)
-    design.window = window_size(encoder, tokenizer)
-    return NetworkTagger(recipe.encoder, design, tokenizer.backend_tokenizer, encoder)
+
+def _fingerprint(
+    train: Sequence[LabelledDocument], validation: Sequence[LabelledDocument], tagger: NetworkTagger
+) -> str:
+    # An encoder's folder may have been filled anew under the same name.
+    pretrained = tagger.committee.subword_vectors[::100].tolist()
+    return hashlib.sha256(repr((list(train), list(validation), tagger.design, pretrained)).encode()).hexdigest()
 
 
 def _read_through(
