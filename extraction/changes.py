@@ -50,6 +50,10 @@ _CHANGE_AFTER = re.compile(
 _OFF_A_TRANSITION = re.compile(r"(?:above|below) (?:(?:the|its|their) )?(?:\w+ )?N")
 _LISTED = re.compile(r"(?:(?:in|for) (?:the )?[NM] )?(?:,|and|, and|or|/)(?: about| ~)?")
 _NAMES_CHANGE = re.compile(rf"^(?:Δ|∆|delta) ?T ?_? ?\{{? ?[gmcd]\b|\b{_NOUNS}$|^{_NOUNS} (?:in|of)\b", re.IGNORECASE)
+_MATERIAL_FOLLOWS = re.compile(r"(?:of )?M")
+_LOADING = re.compile(r"\b(?:loadings?|M contents?|containing) ?(?:of|\(|was|is)?$")
+_CONCENTRATION = re.compile(r"ppm|m?M|(?:m?g|m?mol)(?: ?/ ?[lL]|[ ·]?[lL]\^?-1)")
+_SOLUTE_FOLLOWS = re.compile(r"(?:of )?(?:[MN]|(?:\w+ ){0,2}(?:solution|feed))")
 _NAMED_SHIFT = re.compile(r"stokes|chemical|raman|phase change", re.IGNORECASE)
 
 
@@ -97,7 +101,7 @@ def settle_values(sentence: Sentence) -> list[Number]:
     for number in numbers:
         if number in changes:
             sentence.words[number.position] = number.letter = "D"
-        elif number.letter == "V" and is_share(number.unit) and sentence.after(number, 2).startswith(("M", "of M")):
+        elif number.letter == "V" and _is_amount(sentence, number):
             sentence.words[number.position] = number.letter = "A"
         elif number.letter == "V":
             if values and sentence.between(values[-1], number).replace("≤", "<") == "< N <":
@@ -113,6 +117,13 @@ def _is_change(sentence: Sentence, number: Number) -> bool:
     if _OFF_A_TRANSITION.match(after) and number.unit in ("°C", "K", "°"):
         return True
     return bool(_CHANGE_AFTER.match(after) or _CHANGE_BEFORE.search(sentence.before(number, 12)))
+
+
+def _is_amount(sentence: Sentence, number: Number) -> bool:
+    """As are "5 wt% talc", "a loading of 5 wt%" and "2 g/L NaCl solution", whatever their label."""
+    if is_share(number.unit):
+        return bool(_MATERIAL_FOLLOWS.match(sentence.after(number, 2)) or _LOADING.search(sentence.before(number, 3)))
+    return bool(_CONCENTRATION.fullmatch(number.unit) and _SOLUTE_FOLLOWS.match(sentence.after(number, 4)))
 
 
 def _join_bounds(low: Number, high: Number) -> None:

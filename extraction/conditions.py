@@ -40,7 +40,8 @@ _INTRODUCED = re.compile(
 )
 _PROCESSED = re.compile(
     r"\b(?:anneal|cur|dri|dry|heat|treat|sinter|calcin|pyroly[sz]|carboni[sz]|prepar|synthesi[sz]|polymeri[sz]|process"
-    r"|perform|conduct|carried out|react|cast|spun|press|mou?ld|extrud|crystalli[sz]|deposit|grown|cross ?(?:- )?link|bak|ag|stor|drawn|quench|imidi[sz])"
+    r"|perform|conduct|carried out|react|cast|spun"
+    r"|press|mou?ld|extrud|crystalli[sz]|deposit|grown|cross ?(?:- )?link|bak|ag|stor|drawn|quench|imidi[sz])"
     r"(?:ed|ing|ation|ment|is|ion)?(?: [a-zM]+)? (?:at|under|temperatures?)"
     r"(?: (?:[QV]|for|and|an?|of|temperatures?|under|at|in|vacuum|about))* ?$"
 )
@@ -55,7 +56,7 @@ _IN_WORDS = re.compile(
     r"|(?P<humidity>fully[ -]hydrated|anhydrous(?= cond| state)))\b",
     re.IGNORECASE,
 )
-_BESIDE_VALUE = re.compile(rf"(?:[VN] \(|V ,)(?: {_SETTING} =)?$|V (?:between|from|over)$")
+_BESIDE_VALUE = re.compile(rf"V [(,](?: {_SETTING} =)?$|V (?:between|from|over)$")
 _TRIGGERS = frozenset({"room", "ambient", "rt", "hydrated", "anhydrous"})
 
 
@@ -138,8 +139,13 @@ def find_conditions(text: str, sentence: Sentence, values: Sequence[Number]) -> 
         bracketed = _BESIDE_VALUE.search(lead) and not any(
             value.unit == number.unit or kind.unit.dimension in _dimensions(value.unit) for value in values
         )
-        if _PROCESSED.search(lead) or not (
-            introduced or continues or bracketed or kind.property.name in ("humidity", "pH")
+        is_anothers = (
+            not continues and lead.endswith(("Q at", "D at")) and not (last and last.position == number.position - 2)
+        )
+        if (
+            is_anothers
+            or _PROCESSED.search(lead)
+            or not (introduced or continues or bracketed or kind.property.name in ("humidity", "pH"))
         ):
             continue
         reading = read(number, kind if kind.unit.name else None)
@@ -148,6 +154,8 @@ def find_conditions(text: str, sentence: Sentence, values: Sequence[Number]) -> 
         written = number.written(text)
         if kind.property.name == "humidity" and (suffix := _HUMIDITY_SUFFIX.match(text, number.end)):
             written += suffix[0]
+        elif kind is _PH:
+            written = f"pH {written}"
         unit = "C" if kind.property.name == "C-rate" else reading.unit
         fields = _fields(kind.property.name, written, reading.value, reading.low, reading.high, unit)
         found.append(Condition(number.start, fields, found[-1].group if continues else number.start))

@@ -14,11 +14,12 @@ from extraction.linking.conditions import link_conditions
 from extraction.linking.lists import sample_lists, value_runs
 from extraction.linking.names import Link, link_names
 from extraction.linking.samples import SampleLinker
+from extraction.linking.traits import POLYMERIC
 from extraction.materials import MaterialResolver
 from extraction.materials.resolver import MATERIAL_ROLES
-from extraction.mentions import NameFinder, find_samples
+from extraction.mentions import NameFinder, find_samples, with_derivation
 from extraction.monomers import Monomers
-from extraction.properties import Entry, PropertyIndex
+from extraction.properties import Entry, PropertyIndex, name_key
 from extraction.reading import Reading, entries_for, fitting, is_other_property, read
 from extraction.records import Record
 from extraction.sentence import Item, Name, Sample, Sentence
@@ -50,6 +51,8 @@ class Extractor:
             role = self._roles.get(span.label)
             if role in MATERIAL_ROLES and self._index.is_name(text[span.start : span.end]):
                 role = Role.PROPERTY
+            elif role in POLYMERIC:
+                span = with_derivation(text, span)
             elif role is Role.PROPERTY and text.startswith(("poly(", "poly["), span.start):
                 continue
             by_role.setdefault(Role.MATERIAL if role in MATERIAL_ROLES else role, []).append(span)
@@ -130,6 +133,7 @@ class _Abstract:
         written = text[sentence.start : sentence.end]
         for link, choice in zip(links, choices, strict=True):
             value, name = link.value, link.name
+            name_start, name_end = name.head or (name.start, name.end)
             standard, reading = self._read(link)
             main = choice.sample.main if choice.sample else None
             makeup = self._composer.makeup(number, value, choice)
@@ -143,7 +147,7 @@ class _Abstract:
                 components=makeup.components,
                 composition=makeup.composition,
                 property=standard,
-                property_text=name.text,
+                property_text=text[name_start:name_end],
                 value=reading.value,
                 low=reading.low,
                 high=reading.high,
@@ -159,8 +163,8 @@ class _Abstract:
                 sentence_end=sentence.end,
                 material_start=main.start if main else None,
                 material_end=main.end if main else None,
-                property_start=name.start,
-                property_end=name.end,
+                property_start=name_start,
+                property_end=name_end,
                 value_start=value.start,
                 value_end=value.end,
             )
@@ -171,7 +175,8 @@ class _Abstract:
         if entries := entries_for(name.meaning, value):
             entry = entries[0] if len(entries) == 1 else max(entries, key=self._cue_count)
             return entry.property.name, read(value, entry)
-        if is_other_property(name.meaning, value):
+        is_standard = any(name_key(entry.property.name) == name_key(name.full_text) for entry in name.meaning.entries)
+        if is_other_property(name.meaning, value) and not is_standard:
             return name.full_text, read(value, None)
         row = name.meaning.entries[0].property
         standard = row.name if len(name.meaning.entries) == 1 else name.full_text
@@ -193,16 +198,21 @@ class _Abstract:
 def _lend_units(links: list[Link]) -> None:
     """In "1.2 for PS and 1.5 GPa for PMMA", the unit comes with the last value only."""
     for place, link in enumerate(links):
-        value, entries = link.value, link.name.meaning.entries
-        if value.unit or (entries and all(not entry.unit.name for entry in entries)):
+        if link.value.unit:
             continue
+        meaning = link.name.meaning
+        entries = meaning.entries or meaning.related
+        needs_unit = entries and not fitting(entries, "")
         for other in links[place + 1 : place + 8]:
-            same = other.name is link.name or (
-                entries and not fitting(entries, "") and fitting(entries, other.value.unit)
-            )
-            if same and other.value.unit:
-                value.unit = other.value.unit
+            unit = other.value.unit
+            is_same = other.name is link.name and (not meaning.entries or fitting(entries, unit))
+            if unit and (is_same or (needs_unit and fitting(entries, unit)) or _share_head(link.name, other.name)):
+                link.value.unit = unit
                 break
+
+
+def _share_head(name: Name, other: Name) -> bool:
+    return other.head is not None and (name.head == other.head or name.start <= other.head[0] < name.end)
 
 
 def _within(located: Sequence[Located], start: int, end: int) -> list[Located]:

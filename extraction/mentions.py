@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from annotation.documents import Span
 from extraction.materials import Material
+from extraction.partial_names import complete_names
 from extraction.properties import Meaning, PropertyIndex, name_key
 from extraction.sentence import Name, Part, Sample
 from guidelines.ontology import Role
@@ -20,6 +21,9 @@ _JOINS = re.compile(r"(?: ?[)\]])? ?[/:@] ?|(?: ?[)\]])?[-–—+]|")
 _LIST = re.compile(r", | and ")
 _ONE_NUMBER = re.compile(r" ?(?:=|of|\() ?[\d.]+(?![\d./]| /)")
 _TRAILING_AMOUNT = re.compile(r"[/ -]\d[\d.]* ?(?:wt\.? ?)?%$")
+_DERIVED = re.compile(
+    r"\b(?:sul(?:f|ph)onat|quaterni[sz]|chlor(?:in|omethyl)at|brom(?:in|omethyl)at)ed $", re.IGNORECASE
+)
 _APPOSES = re.compile(r" ?[(\[,] ?| ")
 
 
@@ -38,6 +42,15 @@ def trimmed(text: str, span: Span) -> tuple[int, int]:
     if kept.count("{") > kept.count("}") and text[start + len(kept) : start + len(kept) + 1] == "}":
         kept += "}"
     return start, start + len(kept)
+
+
+def with_derivation(text: str, span: Span) -> Span:
+    """Sulfonated PEEK is not PEEK, even if the span leaves the first word out."""
+    if text[span.start - 3 : span.start] == "ed " and (
+        word := _DERIVED.search(text, max(span.start - 20, 0), span.start)
+    ):
+        return replace(span, start=word.start())
+    return span
 
 
 def find_samples(text: str, materials: Iterable[Material]) -> list[Sample]:
@@ -101,12 +114,11 @@ class NameFinder:
                 says_more = len(touched) > 1 or longer.meaning.entries not in ((), touched[0].meaning.entries)
                 if says_more and first <= touched[0].start and touched[-1].end <= last:
                     names = [name for name in names if name not in touched] + [longer]
-        if names == marked:
-            return names
-        joined: list[Name] = []
-        for name in sorted(names, key=lambda name: name.start):
-            self._append(joined, name)
-        return joined
+        if names != marked:
+            found, names = names, []
+            for name in sorted(found, key=lambda name: name.start):
+                self._append(names, name)
+        return complete_names(self._index, self._text, start, end, names)
 
     def _name(self, start: int, end: int, score: float, marked: bool) -> Name:
         written = self._text[start:end]

@@ -49,6 +49,8 @@ class Name(Item):
     meaning: Meaning
     marked: bool = True
     """A span marks it; else it was found from the table."""
+    head: tuple[int, int] | None = None
+    """Where the property is named, if this only says which gas or salt it was measured for."""
     outer_end: int = 0
     """Past the symbol in brackets that follows it."""
 

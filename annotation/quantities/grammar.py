@@ -13,7 +13,7 @@ LONGEST_LIST = 40
 _QUALIFIERS = {
     "about": "~|about|approximately|approx|appr|ca|circa|around|near|nearly|almost|roughly|close to|order of|some",
     "above": ">|≥|above|over|exceeding|exceeds|exceeded|exceed|beyond|at least|excess of|surpassing|upwards of"
-    "|more than|greater than|higher than|larger than|better than|longer than|not less than|no less than",
+    "|more than|greater than|higher than|larger than|bigger than|better than|longer than|not less than|no less than",
     "below": "<|≤|below|under|less than|lower than|smaller than|shorter than|fewer than|at most|not more than"
     "|no more than|not exceeding|not exceed|no higher than|no greater than",
     "up to": "up to|upto|as high as|as large as|as much as|as great as",
@@ -35,6 +35,8 @@ _SIGN_BEFORE = re.compile(
 _PART_OF_NAME = re.compile(r"(?:[^\W\d]|[\d_^]|[^\W\d]-|[\^_]-|[\^_]\d\.|[^\W\d]-?\d{1,3}[-.,])$")
 _GLUED = re.compile(r"[^\W\d]|'?-[^\W\d]|'")
 _FOLD = re.compile(r"-?(?:fold|times)\b|x\b")
+_FLATTENED_POWERS = frozenset({*range(102, 110), *range(1010, 1024)})
+"""After "on the order of", these are 10^2 to 10^23 without their superscript."""
 _BRACKET_END = re.compile(r" ?[)\]]")
 _BRACKETED_POWER = re.compile(r" ?\((?= ?[×x])")
 
@@ -154,6 +156,8 @@ def _group(plain: PlainText, terms: list[Term], joiners: list[str]) -> list[Quan
     cues = _cues(plain.text, terms[0].start)
     if joiners[:1] == ["and"] and _opens_range(cues) and len(terms) > 1:
         joiners[0] = "to"
+    if cues[-2:] == ("order", "of") and terms[0].power is None and terms[0].mantissa in _FLATTENED_POWERS:
+        terms[0].mantissa, terms[0].power = 1.0, float(f"{terms[0].mantissa:.0f}"[2:])
     for index in range(len(terms) - 2, -1, -1):
         _share(terms[index], terms[index + 1], joiners[index])
     for index in range(len(joiners) - 1):
@@ -198,6 +202,9 @@ def _share(term: Term, following: Term, joiner: str) -> None:
     if term.unit:
         return
     term.unit, term.borrows_unit = following.unit, bool(following.unit)
+    is_exponent = following.power is None and abs(abs(term.power or 0) - following.mantissa) in (1, 2, 3)
+    if term.bare_power and term.power and joiner == "dash" and is_exponent:  # "10^{5-6}"
+        following.mantissa, following.power = 1.0, math.copysign(following.mantissa, term.power)
     if term.power is not None or not following.power or following.bare_power or not term.mantissa:
         return
     # "2.3-3.5 × 10^4" shares its power of ten, and "500 to 1.2 × 10^4" does not: the nearer reading wins.

@@ -7,7 +7,7 @@ from typing import Any
 
 from extraction.conditions import Condition
 from extraction.linking.names import Link
-from extraction.sentence import Sentence
+from extraction.sentence import Name, Sentence
 
 _NEW_STATEMENT = re.compile(r"\b(?:and|which|but|while|whereas) (?:[^\W\d]+ ){2}|;")
 _FRONTED = re.compile(r"(?:\W*+[^\W\d]++){0,7}\W*")
@@ -54,12 +54,15 @@ def _scope(text: str, sentence: Sentence, links: Sequence[Link], start: int) -> 
     last = before[-1]
     if _NEW_STATEMENT.search(text, last.value.end, start):
         return 0, []
-    first_word = last.name.full_text.split()[0].casefold()
     return start / len(text), [
-        link
-        for link in before
-        if link.run == last.run or link.name is last.name or link.name.full_text.split()[0].casefold() == first_word
+        link for link in before if link.run == last.run or link.name is last.name or _are_kin(link.name, last.name)
     ]
+
+
+def _are_kin(name: Name, other: Name) -> bool:
+    """As are "dielectric constant" and "dielectric loss", which one measurement gives."""
+    ours, theirs = name.full_text.casefold().split(), other.full_text.casefold().split()
+    return ours != theirs and (ours[0] == theirs[0] or ours[-1] == theirs[-1] != "temperature")
 
 
 def _opens_clause(text: str, link: Link, start: int) -> bool:

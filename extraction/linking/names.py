@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from annotation.quantities.units import is_share
 from extraction.changes import names_a_change
 from extraction.conditions import is_condition, is_setting
 from extraction.linking.lists import name_lists
@@ -21,7 +22,9 @@ _FILLER = (
 )
 _DIRECT = re.compile(rf"(?:{_FILLER}(?: |$)){{0,9}}|\( (?:\S+ ){{1,2}}=|\( =")
 _PREDICATE = re.compile(r"[^NV]*\b(?:is|was|are|were|to be|reache[sd])(?: [a-z~]+)?")
-_NAME_FOLLOWS = re.compile(r"(?:(?:of|in|for|as) (?:the |its )?|\( )?(?:(?!and|or|with|at|while|but)[a-z]+(?: |$))?")
+_NAME_FOLLOWS = re.compile(
+    r"(?:(?:of|in|for|as) (?:the |its |their )?|\( )?(?:(?!and|or|with|at|while|but)[a-z]+(?: |$))?"
+)
 _MAIN_VERB = re.compile(r"(?:, )?(?:is|was|are|were)\b")
 _OBLIQUE = re.compile(r"\b(?:from|using|via|by)(?: (?:the|their|its|N|and|[a-z]+al)){0,4}$")
 _HAS_OWN_VALUE = re.compile(r"(?:values? )?(?:of|=|\(|was|is|as high as|up to) (?:about |~ )?[VQD]")
@@ -171,8 +174,10 @@ def _cost_of_doubt(sentence: Sentence, name: Name, value: Number, agreement: int
         return cost
     if not value.unit or not (name.marked or agreement):
         cost += 1.5 if name.marked else 5.0
-    if not agreement and name.meaning.related and is_setting(sentence, value):
+    if not agreement and (is_share(value.unit) or (name.meaning.related and is_setting(sentence, value))):
         cost += 5
+    if not agreement and name.meaning.is_general:
+        cost += 4
     if agreement == 2 and read(value, entries_for(name.meaning, value)[0]).flag:
         cost += 2.5
     return cost

@@ -32,6 +32,7 @@ WEIGHTS = {
     "acts": 0.8,
     "ingredient": -1.8,
     "medium": -3.0,
+    "absent": -8.0,
     "reference": -2.0,
     # In another sentence.
     "earlier": -1.5,
@@ -108,7 +109,9 @@ class SampleLinker:
             for other, (sample, tie) in ties.items():
                 is_rival = tie != "follows values" and other.name.meaning.entries == link.name.meaning.entries
                 if other is link:
-                    candidates[sample][tie] = 1
+                    # In "98% for NaCl" the salt is what was separated, not what was measured.
+                    is_solute = "material" in candidates[sample] and "neat filler" not in candidates[sample]
+                    candidates[sample][tie] = tie == "opens bracket" or not is_solute
                 elif is_rival and ties.get(link, (None,))[0] is not sample:
                     candidates[sample]["has own value"] = 1
             paired = listed.get(link)

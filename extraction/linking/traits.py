@@ -70,6 +70,8 @@ def traits_of(text: str, sample: Sample, has_polymer: bool) -> dict[str, float]:
         traits["second of two"] = 1
     elif _SUBJECT.search(lead[-24:]):
         traits["subject"] = 1
+    if lead.endswith(("without ", "absence of ")):
+        traits["absent"] = 1
     if _REFERENCE.search(lead):
         traits["reference"] = 1
     return traits

@@ -346,7 +346,7 @@ def conditions(records):
     «P PEO» has a «N conductivity» of «V 1 mS/cm» in the temperature range of 20–80 °C.
     = temperature 20–80 °C
     «P PAA» has a «N zeta potential» of «V −30 mV» at pH 7.4.
-    = pH 7.4
+    = pH pH 7.4
     «P PLA» annealed at 110 °C has a «N modulus» of «V 3 GPa».
     = none
     «P PLA» was dried at 80 °C for 2 h and has a «N modulus» of «V 3 GPa» at 25 °C.

@@ -1,0 +1,36 @@
+"""Names that their sentence completes: the "CO2" of "CO2 and O2 permeability", or "90% of its initial capacity"."""
+
+import re
+from dataclasses import replace
+
+from extraction.properties import PropertyIndex
+from extraction.sentence import Name
+
+_FORMULA = r"(?:[ni]-)?(?:[A-Z][a-z]?(?: ?_? ?\{?[0-9₀-₉]{1,2}\}?)?){1,5}(?: ?\^ ?\{?\d? ?[-+]\}?)?"
+_SPECIES = (
+    r"(?:(?i:nitrogen|oxygen|hydrogen|helium|methane|carbon dioxide|(?:iso-?|n-)?butane|propane|water|m?ethanol)"
+    rf"|He|Ar|NaCl|KCl|LiCl|(?=[A-Za-z-]{{0,4}}[A-Zaegl] ?_? ?\{{?[2-9₂-₉])(?![TMEPDKRG] ?_?\{{?\d){_FORMULA})"
+)
+_ANALYTE = re.compile(rf"{_SPECIES}(?P<pair> ?/ ?{_SPECIES})?")
+_RETAINED = re.compile(r"% of (?:(?:its|the|their) )?(?:initial|original) $")
+_OF_PAIR = re.compile(r"(?:perm)?selectivit(?:y|ies)|separation factors?", re.IGNORECASE)
+_OF_ONE = re.compile(
+    r"\b(?:permeabilit(?:y|ies)|permeances?|flux(?:es)?|rejections?|uptakes?|diffusivit(?:y|ies))\b", re.IGNORECASE
+)
+
+
+def complete_names(index: PropertyIndex, text: str, start: int, end: int, names: list[Name]) -> list[Name]:
+    """A gas or a salt takes the nearest word for what was measured, and is dropped if there is none."""
+    completed = []
+    for name in names:
+        analyte = None if name.meaning.entries or len(name.text) > 40 else _ANALYTE.fullmatch(name.text)
+        if _RETAINED.search(text[max(name.start - 32, 0) : name.start]):
+            full_text = f"{name.full_text} retention"
+            completed.append(replace(name, full_text=full_text, meaning=index.meaning(full_text)))
+        elif analyte is None:
+            completed.append(name)
+        elif heads := list((_OF_PAIR if analyte["pair"] else _OF_ONE).finditer(text, start, end)):
+            head = min(heads, key=lambda head: max(head.start() - name.end, name.start - head.end()))
+            full_text = f"{name.text} {head[0]}"
+            completed.append(replace(name, full_text=full_text, meaning=index.meaning(full_text), head=head.span()))
+    return completed
