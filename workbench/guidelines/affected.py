@@ -1,0 +1,191 @@
+"""The earlier abstracts that a change of the guidelines may affect.
+
+Rows are read as they are stored, since making a Span of each of half a million would take seconds.
+"""
+
+import hashlib
+import json
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from pydantic_core import from_json
+
+from annotation.preannotation.definitions import occurrences
+from guidelines.dictionaries import Term
+from guidelines.ontology import Ontology
+from guidelines.spelling import is_abbreviation
+from workbench.guidelines.examples import Example, examples_in
+from workbench.guidelines.sections import lines_by_label, mention, renamed
+from workbench.store.guidelines import Content, Version, all_versions, find_version
+from workbench.workspace import Workspace
+
+Stretch = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Cause:
+    """One part of a change. With neither a label nor an example, it touches every abstract."""
+
+    title: str
+    likely: bool
+    """Whether its abstracts are chosen unless the curator says otherwise."""
+    label: str | None = None
+    example: Example | None = None
+
+    @property
+    def id(self) -> str:
+        return hashlib.sha256(self.title.encode()).hexdigest()[:6]
+
+
+@dataclass
+class Earlier:
+    """A labelled abstract, with the spans of each version in force as JSON."""
+
+    key: int
+    id: str
+    text: str
+    versions: list[str] = field(default_factory=list)
+
+    @cached_property
+    def lower(self) -> str:
+        return self.text.lower()
+
+    @cached_property
+    def spans(self) -> list[list[tuple[int, int, str]]]:
+        return [from_json(spans) for spans in set(self.versions)]
+
+
+@dataclass(frozen=True)
+class Affected:
+    abstracts: dict[int, Earlier]
+    places: dict[Cause, dict[int, Stretch | None]]
+    """For each cause its abstracts, each with the place of the example in it."""
+    out: int
+    """Left out because they wait for relabelling already."""
+
+    def ticked(self, ids: Collection[str] | None) -> list[Cause]:
+        return [cause for cause in self.places if (cause.likely if ids is None else cause.id in ids)]
+
+    def chosen(self, ids: Collection[str] | None = None, words: str = "", without: Collection[int] = ()) -> list[int]:
+        """Those of the causes with these ids, by default the likely ones, whose text has the words."""
+        keys = {key for cause in self.ticked(ids) for key in self.places[cause]}.difference(without)
+        return sorted(key for key in keys if words.strip().lower() in self.abstracts[key].lower)
+
+
+def affected_by_version(workspace: Workspace, version: Version) -> Affected:
+    """Abstracts that have been worked on under this version or a later one are done."""
+    previous = find_version(workspace.db, version.number - 1) or version
+    since = {one.stamp for one in all_versions(workspace.db) if one.number >= version.number}
+    return _affected(workspace, previous.content, version.content, workspace.guidelines.ontology, since)
+
+
+def affected_by_draft(workspace: Workspace, current: Content, draft: Content) -> Affected:
+    return _affected(workspace, current, draft, draft.ontology, ())
+
+
+def causes(old: Content, new: Content) -> Iterator[Cause]:
+    """Renaming and merging give none, since stored spans follow them."""
+    text, ontology = old.text, new.ontology
+    for name in old.ontology.names:
+        if (present := ontology.resolve(name)) and present != name:
+            text = renamed(text, old.ontology, name, present)
+    before, after = lines_by_label(text, ontology), lines_by_label(new.text, ontology)
+    general = set(before[None]) ^ set(after[None])
+    for label in ontology.labels:
+        name = label.name
+        described = [one.description for one in old.ontology.labels if ontology.resolve(one.name) == name]
+        if not described:
+            yield Cause(f"{name} is new, and no earlier abstract was checked for it", likely=True)
+        examples = list(_new_examples(before[name], after[name]))
+        for example in examples:
+            said = {
+                True: f"is not labelled {name}, as the new example is",
+                False: f"is labelled {name}, but should not be",
+            }
+            title = f"“{example.wording}” {said[example.keep] if example.keep is not None else 'occurs'}"
+            yield Cause(title, True, name, example)
+        changed = set(before[name]) ^ set(after[name])
+        rules = [line for line in changed if line in before[name] or not _is_example(line)]
+        rules += filter(mention(name).search, general)
+        if described and (rules or label.description not in described):
+            yield Cause(f"The abstract has {name} spans, and the rules for them changed", True, name)
+        elif described and changed:
+            yield Cause(f"The abstract has any {name} span", False, name)
+    for example in _new_examples(before[None], after[None]):
+        yield Cause(f"“{example.wording}” occurs", True, example=Example(example.wording, None))
+    if general:
+        yield Cause("General rules changed, which may touch any abstract", likely=False)
+
+
+def _new_examples(before: list[str], after: list[str]) -> Iterator[Example]:
+    known = {example for line in before if line not in after for example in examples_in(line)}
+    added = (example for line in after if line not in before for example in examples_in(line))
+    yield from (example for example in dict.fromkeys(added) if example not in known)
+
+
+def _is_example(line: str) -> bool:
+    return line.startswith(("- ", "* ", "| ")) and any(example.keep is not None for example in examples_in(line))
+
+
+def _affected(workspace: Workspace, old: Content, new: Content, ontology: Ontology, since: Collection[str]) -> Affected:
+    found = list(dict.fromkeys(causes(old, new)))
+    abstracts = _earlier_abstracts(workspace, since) if found else {}
+    places = {cause: dict(_places(cause, abstracts.values(), ontology)) for cause in found}
+    waiting = workspace.db.execute(
+        "select document from assignments join rounds on number = round where purpose = 'relabel' and state = 'waiting'"
+    )
+    out = {key for (key,) in waiting if any(key in keys for keys in places.values())}
+    places = {cause: {key: at for key, at in keys.items() if key not in out} for cause, keys in places.items()}
+    return Affected(abstracts, places, len(out))
+
+
+def _earlier_abstracts(workspace: Workspace, since: Collection[str]) -> dict[int, Earlier]:
+    connection = workspace.db.conn
+    texts = connection.execute("select key, id, text from documents where key in (select document from annotations)")
+    abstracts = {row[0]: Earlier(*row) for row in texts}
+    done = set()
+    rows = "select document, annotator, round, spans, guideline_version from current_annotations order by key"
+    settled = set()
+    for key, annotator, round, spans, stamp in connection.execute(rows):
+        if key not in abstracts:
+            continue
+        if annotator is None:
+            settled.add(key)
+            abstracts[key].versions.clear()
+        if annotator is None or round or key not in settled:
+            abstracts[key].versions.append(spans)
+            if stamp in since:
+                done.add(key)
+    return {key: found for key, found in abstracts.items() if found.versions and key not in done}
+
+
+def _places(cause: Cause, abstracts: Collection[Earlier], ontology: Ontology) -> Iterator[tuple[int, Stretch | None]]:
+    name = ontology.resolve(cause.label or "")
+    spellings = [one for label in ontology.labels if label.name == name for one in (label.name, *label.aliases)]
+    if cause.example:
+        yield from _example_places(cause.example, spellings, abstracts)
+    elif cause.label:
+        marks = [json.dumps(spelling) for spelling in spellings]
+        for found in abstracts:
+            if any(mark in spans for spans in found.versions for mark in marks):
+                yield found.key, None
+    else:
+        yield from ((found.key, None) for found in abstracts)
+
+
+def _example_places(
+    example: Example, spellings: Collection[str], abstracts: Collection[Earlier]
+) -> Iterator[tuple[int, Stretch]]:
+    """Where the wording stands, and somebody labelled it otherwise than the example says."""
+    exact = is_abbreviation(example.wording)
+    term = Term(example.wording if exact else example.wording.lower(), None)
+    for found in abstracts:
+        for hit in occurrences(found.text if exact else found.lower, term.text, term):
+            if example.keep is None or any(
+                any(start == hit.start and end == hit.end and label in spellings for start, end, label in spans)
+                != example.keep
+                for spans in found.spans
+            ):
+                yield found.key, (hit.start, hit.end)
+                break
