@@ -6,6 +6,7 @@ Spans that everyone drew are agreed. The others make one disagreement wherever t
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -76,7 +77,7 @@ class Places:
         place = (np.cumsum(opens) - 1)[span]
         used = np.zeros((sheet.categories, len(drawn), len(firsts)), bool)
         used[sheet.category[self._contested[span]], seat, place] = True
-        marked, used_by_any = used.any(axis=0), used.any(axis=1)
+        marked, used_by_any = np.logical_or.reduce(used, axis=0), np.logical_or.reduce(used, axis=1)
         relabelled = (marked & (used != used_by_any[:, None]).any(axis=0)).any(axis=0)
         kind = np.select([relabelled, ~marked.all(axis=0)], [0, 1], 2)
 
@@ -86,7 +87,7 @@ class Places:
         )
         labels = sheet.versions.labels
         self.patterns = [
-            Pattern(list(Kind)[kind[example]], tuple(labels[used] for used in np.flatnonzero(used_by_any[1:, example])))
+            Pattern(list(Kind)[kind[example]], tuple(compress(labels, used_by_any[1:, example])))
             for example in examples
         ]
         """`pattern` gives each place's position in this list."""

@@ -63,7 +63,8 @@ def statistics(counts: Counts) -> NDArray[np.float64]:
     for side in (observed, expected):
         side[..., ALL_LABELS] = side.sum(axis=-1)
     ratio = np.divide(observed, expected, out=np.full_like(observed, np.nan), where=expected > NOTHING)
-    return np.round(1 - ratio, 12) + 0.0
+    rounded: NDArray[np.float64] = np.round(1 - ratio, 12) + 0.0  # Adding zero turns -0.0 into 0.0.
+    return rounded
 
 
 def _kappa_terms(first: Counts, second: Counts, agreed: Counts) -> tuple[Counts, Counts]:

@@ -1,10 +1,10 @@
 """Agreement on a set of documents: overall, and by label, pair and document."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
+from itertools import chain, islice
 from typing import Self
 
 import numpy as np
@@ -19,6 +19,7 @@ from annotation.documents import Annotation
 
 NO_OVERLAP = "No document was labelled by more than one annotator."
 PAIR_WITHOUT_OVERLAP = "These two have no document in common."
+MOST_ROWS = 250_000
 
 
 @dataclass(frozen=True)
@@ -67,8 +68,6 @@ class Study:
             by_size[len(panel.versions)].append(panel)
         self._tallies = [Tally(Sheet(alike, versions, texts), tokens) for alike in by_size.values()]
         self.panels = [panel for alike in by_size.values() for panel in alike]
-        self.even = len(by_size) <= 1
-        """Whether every document has the same number of annotators."""
 
     @classmethod
     def of(
@@ -96,9 +95,12 @@ class Study:
     @cached_property
     def overall(self) -> Scores:
         scores = self._by_label[0]
-        # statsmodels needs one number of annotators throughout. `measures` extends the same formula to the rest.
-        if self.even and scores[Measure.KAPPA].value is not None:
-            return _with_kappa(scores, fleiss_kappa(self._tallies[0].votes()))
+        # statsmodels needs one number of annotators throughout, and a row of memory for each token.
+        # `measures` has the same formula without either need.
+        if len(self._tallies) == 1 and scores[Measure.KAPPA].value is not None:
+            (tally,) = self._tallies
+            if tally.tokens.sum() <= MOST_ROWS:
+                return _with_kappa(scores, fleiss_kappa(tally.votes()))
         return scores
 
     @cached_property
@@ -197,23 +199,27 @@ class Study:
             counts.update(dict(zip(found.patterns, np.bincount(found.pattern).tolist(), strict=True)))
         return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
-    def _cases(self, pattern: Pattern) -> Iterator[tuple[str, int, Places]]:
+    @cached_property
+    def _cases(self) -> dict[Pattern, dict[str, list[tuple[Places, int]]]]:
+        cases: dict[Pattern, dict[str, list[tuple[Places, int]]]] = defaultdict(lambda: defaultdict(list))
         for found in self._places:
-            if pattern in found.patterns:
-                places = np.flatnonzero(found.pattern == found.patterns.index(pattern)).tolist()
-                yield from zip(found.wordings(places), places, repeat(found))
+            for number, pattern in enumerate(found.patterns):
+                places, by_wording = np.flatnonzero(found.pattern == number).tolist(), cases[pattern]
+                for wording, place in zip(found.wordings(places), places, strict=True):
+                    by_wording[wording].append((found, place))
+        return cases
 
     def wordings(self, pattern: Pattern) -> Counter[str]:
-        return Counter(wording for wording, _, _ in self._cases(pattern))
+        return Counter({wording: len(cases) for wording, cases in self._cases.get(pattern, {}).items()})
 
     def examples(self, pattern: Pattern, first: int, last: int, wording: str | None = None) -> list[Example]:
         """A slice of the places with this pattern, those with the commonest wording first."""
-        ranks = {found: rank for rank, (found, _) in enumerate(self.wordings(pattern).most_common())}
-        cases = sorted(
-            (case for case in self._cases(pattern) if wording in (None, case[0])), key=lambda case: ranks[case[0]]
+        by_wording = self._cases.get(pattern, {})
+        groups = (
+            sorted(by_wording.values(), key=len, reverse=True) if wording is None else [by_wording.get(wording, [])]
         )
         examples = []
-        for _, place, found in cases[first:last]:
+        for found, place in islice(chain.from_iterable(groups), first, last):
             key = found.sheet.panels[found.panel[place]].document
             examples.append(Example(key, self.texts[key], found.disagreement(place)))
         return examples

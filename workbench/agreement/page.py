@@ -18,7 +18,7 @@ from workbench.site.context import close_workspace
 from workbench.store.database import now
 from workbench.workspace import Workspace
 
-CONTEXT_CHARACTERS = 60
+CONTEXT_CHARACTERS = 45
 FEW_DOCUMENTS = 10
 STYLE_SHEETS = (
     ("flask_bootstrap", "static/bootstrap5/css/bootstrap.min.css"),
@@ -35,6 +35,8 @@ class Excerpt(NamedTuple):
     text: str
     start: int
     end: int
+    at: int
+    """Where the disagreement itself starts."""
     readings: dict[tuple[Span, ...], list[str]]
     """Who drew each set of spans."""
 
@@ -82,7 +84,7 @@ def _excerpt(example: Example, id: str) -> Excerpt:
     readings: dict[tuple[Span, ...], list[str]] = {}
     for annotator, spans in disagreement.readings.items():
         readings.setdefault(spans, []).append(annotator)
-    return Excerpt(example.key, id, text, start, end, readings)
+    return Excerpt(example.key, id, text, start, end, disagreement.start, readings)
 
 
 def report_html(workspace: Workspace, report: AgreementReport) -> bytes:

@@ -105,8 +105,8 @@ class AgreementReport:
             if self.overall.scores[Measure.SPAN_F1].value is None:
                 return "Check that the shared documents hold something to label."
             return "The annotators agree on every span, so there is nothing to fix."
-        if outlier := self._outlier():
-            return outlier
+        if self.outlier:
+            return self.outlier
         (kind, labels), places = self.study.patterns[0]
         named = " and ".join(filter(None, [", ".join(labels[:-1]), labels[-1]]))
         task = {
@@ -118,8 +118,9 @@ class AgreementReport:
         share = "the only disagreement" if total == 1 else f"{places:,} of the {total:,} disagreements"
         return f"First settle {task}: that is {share}."
 
-    def _outlier(self) -> str | None:
-        """Where the others agree among themselves, the guidelines are not what is wrong."""
+    @cached_property
+    def outlier(self) -> str | None:
+        """Advice for when one annotator stands apart: the others agree, so the guidelines are not what is wrong."""
         kappas = {
             pair.annotators: score.value
             for pair in self.pairs

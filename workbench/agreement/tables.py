@@ -33,7 +33,7 @@ class Table:
         return {
             Measure.KAPPA: f"{self.kappa} kappa",
             Measure.ALPHA: "Krippendorff's alpha",
-            Measure.MARKED_KAPPA: "Kappa on marked tokens",
+            Measure.MARKED_KAPPA: "Marked-token kappa",
             Measure.SPAN_F1: "Exact span F1",
             Measure.OVERLAP_F1: "Overlapping span F1",
         }
@@ -45,6 +45,7 @@ def tables(report: AgreementReport) -> dict[str, Table]:
         "All" if report.round is None else f"Round {report.round}", report.overall.documents, report.overall.scores
     )
     labels = [Row(found.label, found.spans, found.scores) for found in report.study.labels]
+    labels.sort(key=lambda row: not row.count)
     pairs = [Row(" and ".join(pair.annotators), pair.documents, pair.scores) for pair in report.pairs]
     servings = [Row(SERVINGS[served], group.documents, group.scores) for served, group in report.servings.items()]
     rounds = [
