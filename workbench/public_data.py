@@ -114,7 +114,7 @@ def _download(url: str, sha256: str) -> bytes:
                     break
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise UserError(
-            f"{url} cannot be downloaded: {str(error) or type(error).__name__}. Check the connection and run the command "
+            f"{url} cannot be downloaded: {str(error) or type(error).__name__}. Check the connection and try "
             "again; finished files are kept. A proxy is set with HTTPS_PROXY, and another server with --mirror."
         ) from error
     if hashlib.sha256(content).hexdigest() != sha256:

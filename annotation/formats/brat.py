@@ -30,8 +30,13 @@ def read_brat(path: Path, checker: Checker) -> Iterator[LabelledText]:
     if text_file is None:
         checker.fault(str(path), f"its text, {path.stem}.txt, is not beside it")
         return
+    content = read_text(path)
+    # brat keeps an empty file for each text that nobody has opened, which must not teach "no entities".
+    if not content.strip():
+        checker.left_out["with an empty .ann file"] += 1
+        return
     entities: list[tuple[str, str, list[tuple[int, int]], str | None]] = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(content.split("\n"), 1):
         place = f"{path}, line {number}"
         if match := _TEXT_BOUND.fullmatch(line.strip()):
             label, offsets, quote = match.groups()

@@ -3,6 +3,7 @@
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import islice
 
 from annotation.documents import Span
 from annotation.marks import BadOffsets, Mark
@@ -25,7 +26,7 @@ class Checker:
     def __init__(self, ontology: Ontology | None, renames: Renames) -> None:
         self._ontology = ontology
         self._renames = {old.strip().casefold(): self._target(old, new) for old, new in renames.items()}
-        self._faults: list[str] = []
+        self._faults: dict[str, list[str]] = {}
         self._unknown: dict[str, str] = {}
         self.label_counts: Counter[str] = Counter()
         self.left_out: Counter[str] = Counter()
@@ -40,7 +41,7 @@ class Checker:
         raise UserError(f"{old} cannot become {new}: the ontology's labels are {', '.join(self._ontology.names)}.")
 
     def fault(self, place: str, clause: object) -> None:
-        self._faults.append(f"{place}: {clause}")
+        self._faults.setdefault(str(clause), []).append(place)
 
     def spans(self, place: str, text: str, marks: Iterable[Mark]) -> tuple[Span, ...]:
         spans = set()
@@ -65,15 +66,18 @@ class Checker:
 
     def finish(self) -> None:
         """Raise if anything was wrong, and otherwise say what the renames did."""
-        lines = self._faults[:FAULTS_SHOWN]
+        lines = [
+            f"{places[0]}: {clause}" + (f" ({len(places):,} in all)" if len(places) > 1 else "")
+            for clause, places in islice(self._faults.items(), FAULTS_SHOWN)
+        ]
         if len(self._faults) > FAULTS_SHOWN:
             lines.append(f"… and {len(self._faults) - FAULTS_SHOWN:,} more faults.")
-        if lines:
-            lines.append("Mend or remove these entries. Offsets count characters from 0, and the end is exclusive.")
+        if any(clause.startswith("offsets") for clause in self._faults):
+            lines.append("Offsets count characters, not bytes, from 0, and the end is exclusive.")
         if self._unknown and self._ontology:
             lines += self._unknown_labels(self._ontology)
         if lines:
-            raise UserError("\n".join(["The labels cannot be read, and none of them was used.", *lines]))
+            raise UserError("\n".join(["No labels were read. Mend these faults and try again:", *lines]))
         if absent := sorted(self._renames.keys() - {name.casefold() for name in self.label_counts}):
             present = ", ".join(sorted(self.label_counts)) or "none"
             self.notes.append(f"No span has the label {', '.join(absent)}. The files' labels: {present}.")

@@ -42,7 +42,7 @@ def is_conll(content: str) -> bool:
 
 
 def _is_tag(word: str) -> bool:
-    return word in (OUTSIDE, UNDECIDED) or bool(PREFIXED_TAG.fullmatch(word))
+    return word.upper() in (OUTSIDE, UNDECIDED) or bool(PREFIXED_TAG.fullmatch(word))
 
 
 def _is_comment(line: str) -> bool:

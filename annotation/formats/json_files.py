@@ -14,7 +14,7 @@ from annotation.marks import BadOffsets
 
 _OPENING = re.compile(r'\s*(\[\s*)?(\{\s*["}\']|(?<=\[)\s*\]\s*$)')
 _BETWEEN_ENTRIES = re.compile(r"[\s,\[\]\ufeff]*")
-_DECODER = json.JSONDecoder(strict=False)
+_DECODER = json.JSONDecoder()
 
 
 def is_json(content: str) -> bool:

@@ -51,8 +51,14 @@ def _one_version(text: str, given: Sequence[tuple[str, Annotation]], checker: Ch
     listed = "; ".join(f"{span.label} {text[span.start : span.end]!r} at {span.start}" for span in lost)
     if lost:
         notes.append(f"Imported {len(versions)} times with different labels. Only some copies had: {listed}.")
+    several_files = len({place.rpartition(", ")[0] or place for place, _ in given}) > 1
+    hint = (
+        " If the files are by different people, import each with --annotator."
+        if several_files and not merged.annotator
+        else ""
+    )
     checker.notes.append(
         f"{' and '.join(place for place, _ in given[:3])}: one text has different labels. "
-        "What most copies agree on is kept, and it is marked unsure with the rest in its note."
+        "What most copies agree on is kept, and it is marked unsure with the rest in its note." + hint
     )
     return replace(merged, spans=settled.spans, disputed=settled.disputed, unsure=True, note="\n".join(notes))

@@ -77,7 +77,7 @@ def _is_span(item: object) -> bool:
 def _from_spans(place: str, row: Row, checker: Checker) -> tuple[str, Annotation]:
     text, spans = first_given(row, *TEXT_FIELDS), first_given(row, *SPAN_FIELDS)
     if not isinstance(text, str):
-        raise BadEntry(f"there is no `text`; the fields are {', '.join(row) or 'none'}")
+        raise BadEntry(f"there is no `text`; the fields are {', '.join(row) or 'none':.200}")
     if spans is None:
         raise BadEntry(
             "there are no `spans`. A text without entities has an empty list, "

@@ -9,7 +9,7 @@ from annotation.tokens import OUTSIDE, Token
 
 UNDECIDED = "-"
 """The tag of a token that is neither in an entity nor known to be outside one."""
-PREFIXED_TAG = re.compile(r"([BIESLU])-(.+)")
+PREFIXED_TAG = re.compile(r"([BIESLU])-(.+)", re.IGNORECASE)
 
 _JOINS_BOTH = {"-", "/"}
 _JOINS_NEXT = {"(", "[", "{", "“", "‘"}
@@ -51,11 +51,11 @@ def tagged_marks(tokens: Sequence[Token], tags: Sequence[str]) -> Iterator[tuple
     first, current, closed = 0, None, False
     for position, tag in enumerate([*tags, OUTSIDE]):
         match = PREFIXED_TAG.fullmatch(tag)
-        prefix, label = match.groups() if match else ("I", tag)
+        prefix, label = (match[1].upper(), match[2]) if match else ("I", tag)
         if current and (closed or label != current or prefix in "BSU"):
             yield first, Mark(tokens[first][0], tokens[position - 1][1], current)
             current = None
-        if current is None and tag not in (OUTSIDE, UNDECIDED):
+        if current is None and tag.upper() not in (OUTSIDE, UNDECIDED):
             first, current = position, label
         closed = prefix in "ESLU"
 

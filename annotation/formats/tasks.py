@@ -1,4 +1,4 @@
-"""Label Studio's JSON export: a task for each text, with everyone's annotations."""
+"""Label Studio's exports: JSON, with a task for each text, and JSON-MIN, with a row for each annotation."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -23,20 +23,17 @@ from annotation.labelstudio import results
 
 
 def is_task(row: Row) -> bool:
-    return isinstance(row.get("data"), Mapping) or "annotation_id" in row
+    return isinstance(row.get("data"), Mapping) or {"annotation_id", "lead_time"} <= row.keys()
 
 
-def read_task(place: str, task: Row, checker: Checker) -> Iterator[LabelledText]:
-    if not isinstance(task.get("data"), Mapping):
-        raise BadEntry("this is Label Studio's JSON-MIN, which does not mark skips; export the project as JSON")
+def read_task(place: str, row: Row, checker: Checker) -> Iterator[LabelledText]:
+    task = row if isinstance(row.get("data"), Mapping) else _from_minimal(row)
     if task.get("id") is not None:
         place = f"{place} (task {task['id']})"
     given = objects_in(task.get("annotations") or task.get("completions") or [], "annotations")
-    # Label Studio refuses authors that it has no account for, so our own exports name them in a field of ours.
-    latest = [
-        *(annotation for annotation in given if "annotator" in annotation),
-        *results.latest_by_author(annotation for annotation in given if "annotator" not in annotation).values(),
-    ]
+    by_account = [annotation for annotation in given if isinstance(results.author(annotation), int)]
+    latest = [*results.latest_by_author(by_account).values(), *(one for one in given if one not in by_account)]
+    checker.left_out["redone later by the same person"] += len(given) - len(latest)
     submitted = [annotation for annotation in latest if not results.is_skip(annotation)]
     checker.left_out["skipped in Label Studio"] += len(latest) - len(submitted)
     checker.left_out["not labelled yet"] += not latest
@@ -44,6 +41,20 @@ def read_task(place: str, task: Row, checker: Checker) -> Iterator[LabelledText]
         data = lower_keys(task["data"])
         text = _text(data, [item for annotation in submitted for item in results.span_items(_result(annotation))])
         yield labelled_text(place, text, [_annotation(place, text, one, checker) for one in submitted], data)
+
+
+def _from_minimal(row: Row) -> Row:
+    """JSON-MIN leaves skips out, and keeps only the values of a result, each under its control's name."""
+    listed = (value for values in row.values() if isinstance(values, list) for value in values)
+    result: list[Row] = [{"type": "labels", "value": value} for value in listed if "start" in lower_keys(value)]
+    result.append({"type": "choices", "value": {"choices": row.get(results.UNSURE_NAME)}})
+    result.append({"type": "textarea", "value": {"text": row.get(results.NOTE_NAME)}})
+    annotation = {"completed_by": row.get("annotator"), "lead_time": row["lead_time"], "result": result}
+    return {
+        "id": row.get("id"),
+        "data": {name: value for name, value in row.items() if name not in ("id", results.NOTE_NAME)},
+        "annotations": [annotation] if row["annotation_id"] else [],
+    }
 
 
 def _result(annotation: Row) -> list[Row]:
@@ -88,7 +99,8 @@ def _annotator(annotation: Row) -> str | None:
     if "annotator" in annotation:
         return string_in(annotation, "annotator")
     user = results.author(annotation)
-    return string_in(lower_keys(annotation.get("completed_by")), "email") or (None if user is None else f"user-{user}")
+    name = string_in(lower_keys(annotation.get("completed_by")), "email")
+    return name or (f"user-{user}" if isinstance(user, int) else string_in(annotation, "completed_by"))
 
 
 def task_lines(texts: Iterable[LabelledText]) -> Iterator[str]:
@@ -104,6 +116,7 @@ def task_lines(texts: Iterable[LabelledText]) -> Iterator[str]:
 
 def _written(text: str, annotation: Annotation) -> dict[str, Any]:
     return {
+        # Not `completed_by`, where Label Studio accepts only its own accounts.
         "annotator": None,
         **annotation_fields(replace(annotation, unsure=False, note="", seconds=None)),
         "lead_time": annotation.seconds,

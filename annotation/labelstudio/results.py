@@ -116,4 +116,5 @@ def latest_by_author(annotations: Iterable[Json]) -> dict[int | None, Json]:
 
 
 def _age(annotation: Json) -> tuple[str, int]:
-    return str(annotation.get("updated_at") or annotation.get("created_at") or ""), int(annotation.get("id") or 0)
+    id = annotation.get("id")
+    return str(annotation.get("updated_at") or annotation.get("created_at") or ""), id if isinstance(id, int) else 0

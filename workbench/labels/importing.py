@@ -14,6 +14,7 @@ from annotation.formats.checking import Renames
 from annotation.progress import SILENT, Progress
 from guidelines.errors import UserError
 from guidelines.ontology import Ontology
+from workbench.guidelines.versions import record_current
 from workbench.store.database import transaction
 from workbench.store.documents import add_labelled_text
 from workbench.store.labels import Origin, annotated_documents, append_annotation, stored_spans
@@ -66,7 +67,7 @@ def import_labels(
             if side := split or splits_before.get(key) or labelled.split:
                 moved += splits_before.get(key, side) != side
                 set_split(db, key, side)
-            origin = Origin(labelled.source, guidelines.version)
+            origin = Origin(labelled.source, record_current(workspace))
             for annotation in labelled.annotations:
                 outcome = _outcome(db, guidelines.ontology, key, annotation, origin)
                 if outcome in ("added", "replaced"):
