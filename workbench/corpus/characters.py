@@ -24,7 +24,7 @@ _LOOK_ALIKES = {
     "": "\xad\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\u2063\ufeff",
 }
 _USUAL = {character: usual for usual, characters in _LOOK_ALIKES.items() for character in characters}
-_UNUSUAL = re.compile(r"[^\t-\r -~]")
+_UNUSUAL = re.compile(r"[^ -~]")
 _DIGIT_GROUPS = re.compile(r"[\u2009\u202f](?<=\d.)(?=\d{3}(?!\d))")
 _SCRIPT_MARKS = {"<super>": "^", "<sub>": "_"}
 _PADDED_SCRIPT = re.compile(r"([_^])\{( *+)([^{}]*?)( *)\}")
@@ -35,7 +35,7 @@ _DEGREE_SCALE = re.compile(r"[°∘◦] *(?=C\b)|° +(?=F\b)")
 
 
 def unify_characters(text: str) -> str:
-    if _UNUSUAL.search(text):
+    if not (text.isascii() and text.isprintable()):
         text = unicodedata.normalize("NFC", _DIGIT_GROUPS.sub("", text))
         text = _UNUSUAL.sub(lambda found: _usual(found[0]), text)
     if "{" in text:
@@ -46,7 +46,7 @@ def unify_characters(text: str) -> str:
         text = _RAISED_DEGREE.sub("°", text)
     if not text.isascii():
         text = _DEGREE_SCALE.sub("°", text)
-    return " ".join(text.split())
+    return " ".join(text.split()) if "  " in text else text.strip()
 
 
 def _trim_script(script: re.Match[str]) -> str:
@@ -61,8 +61,10 @@ def _usual(character: str) -> str:
     if character in _USUAL:
         return _USUAL[character]
     category = unicodedata.category(character)
-    if category in ("Cc", "Cs"):
-        return " " if category == "Cc" else "\ufffd"
+    if category == "Cc" or character.isspace():
+        return " "
+    if category == "Cs":
+        return "\ufffd"
     kind = unicodedata.decomposition(character).partition(" ")[0]
     # Unfolded, 1½ would read as 11/2.
     if kind in ("<fraction>", "<circle>") or character in "™℠":

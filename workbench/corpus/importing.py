@@ -21,8 +21,10 @@ from workbench.store.dropped import Dropped, note_dropped
 from workbench.workspace import Workspace
 
 # Each batch is one transaction, prepared before it takes the lock: others can write meanwhile, and a crash loses one.
-BATCH_ROWS = 2000
+BATCH_ROWS = 5000
 BATCH_CHARACTERS = 10_000_000
+# Fingerprints land all over their index, which would otherwise be read and written again for each row.
+CACHE_KILOBYTES = 40_000
 LONGEST_TITLE = 2000
 LISTED_ROWS = 20
 
@@ -60,6 +62,7 @@ def import_files(
     workspace: Workspace, paths: Sequence[Path], progress: Progress = SILENT, text_column: str | None = None
 ) -> ImportReport:
     """Import files and folders. A file that cannot be read does not stop the others: see the report's `refused`."""
+    workspace.db.execute(f"pragma cache_size = -{CACHE_KILOBYTES}")
     report = ImportReport()
     for path in paths:
         if path.is_dir():

@@ -44,10 +44,10 @@ def text_keys(text_column: str | None) -> tuple[str, ...]:
 
 def to_entry(place: str, fields: Mapping[str, str], texts: Iterable[str] = ABSTRACT) -> Entry:
     def first(keys: Iterable[str]) -> str:
-        return next((value for key in keys if (value := fields.get(key))), "")
+        return next(filter(None, map(fields.get, keys)), "")
 
-    years = (year_in(value) for key in YEAR if (value := fields.get(key)))
-    types = tuple(value for key in TYPE if (value := fields.get(key)))
+    years = map(year_in, filter(None, map(fields.get, YEAR)))
+    types = tuple(filter(None, map(fields.get, TYPE)))
     return Entry(place, first(texts), first(["id"]), first(DOI), first(TITLE), next(filter(None, years), None), types)
 
 
