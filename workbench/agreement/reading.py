@@ -14,9 +14,6 @@ from guidelines.ontology import Ontology
 from workbench.store.labels import stored_spans
 from workbench.store.rounds import all_rounds
 
-# Final labels and known-answer checks are nobody's opinion.
-_OPINIONS = "annotator is not null and served is not 'check'"
-
 
 class _Row(NamedTuple):
     key: int
@@ -43,21 +40,25 @@ class Work:
 
 def read_work(db: Database, ontology: Ontology, round: int | None) -> Work:
     """Everyone's current versions, or those of one round even where they have since been relabelled."""
-    columns = "key, document, annotator, round, served, spans is null"
-    rows = list(map(_Row._make, db.execute(f"select {columns} from annotations where {_OPINIONS} order by key")))
+    # Final labels and known-answer checks are nobody's opinion.
+    opinions = db.execute(
+        """select key, document, annotator, round, served, spans is null from annotations
+        where annotator is not null and served is not 'check' and (:round is null or round = :round)
+        order by document, annotator, key""",
+        {"round": round},
+    )
+    rows = list(map(_Row._make, opinions))
     of_round = defaultdict(list)
     for row in rows:
         if row.round is not None:
             of_round[row.round].append(row)
-    in_scope = _standing(rows if round is None else of_round.get(round, []))
+    in_scope = _standing(rows)
     compared: dict[int, int] = {}
     panels = _panels(in_scope, compared)
     by_round = {number: _panels(_standing(of_round[number]), compared) for number in sorted(of_round)}
     relabelling = {found.number for found in all_rounds(db) if found.purpose == "relabel"}
     # Relabelling starts from people's own labels. It says nothing of suggestions, and must not hide the blind work.
-    first_pass = _standing(
-        row for number in of_round if number not in relabelling and round in (None, number) for row in of_round[number]
-    )
+    first_pass = _standing(row for row in rows if row.round is not None and row.round not in relabelling)
     by_serving = {
         served: _panels([row for row in first_pass if row.served == served], compared)
         for served in ("prefilled", "blind")
@@ -76,7 +77,7 @@ def read_work(db: Database, ontology: Ontology, round: int | None) -> Work:
 def _standing(rows: Iterable[_Row]) -> list[_Row]:
     """Each annotator's latest version of each document, unless they withdrew it."""
     latest = {(row.document, row.annotator): row for row in rows}
-    return [row for _, row in sorted(latest.items()) if not row.withdrawn]
+    return [row for row in latest.values() if not row.withdrawn]
 
 
 def _panels(rows: Iterable[_Row], compared: dict[int, int]) -> list[Panel]:

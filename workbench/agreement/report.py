@@ -72,7 +72,7 @@ class AgreementReport:
 
     @cached_property
     def rounds(self) -> dict[int, Group]:
-        """Every round with work in it, whichever the report is on."""
+        """Each round in the report that has work in it."""
         return {number: self.study.group(panels) for number, panels in self._work.by_round.items()}
 
     @cached_property

@@ -14,6 +14,7 @@ from workbench.agreement.report import AgreementReport, agreement_report, figure
 from workbench.agreement.tables import document_table
 from workbench.site.context import current_workspace
 from workbench.site.paging import requested_page
+from workbench.store.rounds import all_rounds
 
 blueprint = Blueprint("agreement", __name__, url_prefix="/agreement")
 
@@ -25,7 +26,11 @@ WORDINGS_OFFERED = 12
 
 @blueprint.get("/")
 def index() -> str:
-    return render_template("agreement/index.html", **page_context(current_workspace(), _report(), WORST_DOCUMENTS))
+    workspace = current_workspace()
+    context = page_context(workspace, _report(), WORST_DOCUMENTS)
+    return render_template(
+        "agreement/index.html", rounds=[found.number for found in all_rounds(workspace.db)], **context
+    )
 
 
 @blueprint.get("/documents")
