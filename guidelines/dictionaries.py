@@ -14,6 +14,7 @@ from guidelines.properties import Property, load_properties
 
 DICTIONARIES_FOLDER = "dictionaries"
 ADDED_DICTIONARIES_FOLDER = f"{DICTIONARIES_FOLDER}/added"
+GROWN_DICTIONARY_FOLDER = f"{DICTIONARIES_FOLDER}/grown"
 ANY_WORDS = "* "
 PURE_NUMBER = "1"
 
@@ -33,8 +34,8 @@ class Term:
 
 def load_terms(guidelines: Guidelines) -> list[Term]:
     """Weakest first: where two are spelled alike, the later one stands."""
-    folders = (guidelines.folder / DICTIONARIES_FOLDER, guidelines.folder / ADDED_DICTIONARIES_FOLDER)
-    paths = [path for folder in folders for path in sorted(folder.glob("*.csv"))]
+    folders = (DICTIONARIES_FOLDER, GROWN_DICTIONARY_FOLDER, ADDED_DICTIONARIES_FOLDER)
+    paths = [path for folder in folders for path in sorted((guidelines.folder / folder).glob("*.csv"))]
     listed = [term for path in paths for term in read_terms(path, guidelines.ontology)]
     return [*_polymer_terms(guidelines), *_property_terms(guidelines), *listed]
 

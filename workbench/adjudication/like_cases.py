@@ -9,6 +9,7 @@ from guidelines.errors import UserError
 from workbench.adjudication.queue import open_cases
 from workbench.adjudication.saving import keeping_remarks_unread
 from workbench.adjudication.worksheet import Worksheet, open_worksheet
+from workbench.guidelines.versions import record_current
 from workbench.store.adjudications import add_to_decision, decision_origin, start_decision
 from workbench.store.database import transaction
 from workbench.workspace import Workspace
@@ -54,7 +55,7 @@ def apply_elsewhere(
     places = sum(map(len, chosen.values()))
     with transaction(db):
         decision = start_decision(db, curator, f"Settled “{precedent.wording}” as {outcome}, like cases: {places:,}")
-        origin = decision_origin(decision, curator, workspace.guidelines.version)
+        origin = decision_origin(decision, curator, record_current(workspace))
         for (key, stamp), starts in chosen.items():
             sheet = open_worksheet(workspace, key)
             fitting = precedent.like_places(sheet.found.document.text, sheet.work)

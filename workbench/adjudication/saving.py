@@ -10,6 +10,7 @@ from annotation.documents import Annotation, Span
 from guidelines.errors import UserError
 from guidelines.ontology import Ontology
 from workbench.adjudication.worksheet import Worksheet, arrived_since, lay_out, open_worksheet, with_unsaved_work
+from workbench.guidelines.versions import record_current
 from workbench.store.adjudications import (
     add_to_decision,
     decided_documents,
@@ -75,14 +76,14 @@ def save_work(workspace: Workspace, key: int, work: Annotation, stamp: int, cura
             raise Overtaken(with_unsaved_work(workspace, sheet, work, stamp), stamp)
         left = f", {len(work.disputed):,} left open" if work.disputed else ""
         decision = start_decision(db, curator, f"Saved {sheet.found.document.id}{left}")
-        add_to_decision(db, decision, key, work, decision_origin(decision, curator, workspace.guidelines.version))
+        add_to_decision(db, decision, key, work, decision_origin(decision, curator, record_current(workspace)))
         return Saved(decision, document_stamp(db, key))
 
 
 def undo_decision(workspace: Workspace, decision: int, curator: str) -> Undone:
     """Put back what stood before, except in documents whose final labels have since been changed again."""
     db = workspace.db
-    origin = decision_origin(decision, curator, workspace.guidelines.version)
+    origin = decision_origin(decision, curator, record_current(workspace))
     with transaction(db):
         stamps = decided_documents(db, decision)
         sheets = [open_worksheet(workspace, key) for key in stamps]

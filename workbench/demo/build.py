@@ -10,6 +10,7 @@ from annotation.settling import settle
 from annotation.simulation import simulate_annotator
 from guidelines.errors import UserError
 from workbench.corpus.importing import import_files
+from workbench.guidelines.versions import record_current
 from workbench.models.current import current_model
 from workbench.models.train import train_model
 from workbench.records.extract import extract_records
@@ -52,7 +53,7 @@ def fill(workspace: Workspace, progress: Progress) -> None:
 
 def _add_simulated_work(workspace: Workspace) -> None:
     db, ontology = workspace.db, workspace.guidelines.ontology
-    origin = Origin("the demo's model-labelled sample", workspace.guidelines.version)
+    origin = Origin("the demo's model-labelled sample", record_current(workspace))
     with transaction(db):
         for found in read_labels(SAMPLE / "labelled.jsonl", ontology):
             key = add_labelled_text(

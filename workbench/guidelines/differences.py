@@ -48,7 +48,7 @@ def label_changes(old: Ontology, new: Ontology) -> Iterator[str]:
     if [name for name in new.names if name in old.names] != [name for name in old.names if name in new.names]:
         yield "The labels have a new order, and so new hotkeys."
     if (old.name, old.candidate_words) != (new.name, new.candidate_words):
-        yield f"The ontology is called {new.name}, with the candidate words: {', '.join(new.candidate_words) or 'none'}."
+        yield f"The ontology is called {new.name}; its candidate words: {', '.join(new.candidate_words) or 'none'}."
 
 
 def text_changes(old: str, new: str) -> list[Hunk]:

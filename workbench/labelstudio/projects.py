@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from annotation.labelstudio.client import Client, Project, Task
 from annotation.labelstudio.config import instructions_html, label_config
+from workbench.guidelines.versions import record_current
 from workbench.store.annotators import Annotator, update_annotator
 from workbench.store.rounds import Assignment
 from workbench.workspace import Workspace
@@ -28,7 +29,7 @@ def ready_project(workspace: Workspace, client: Client, annotator: Annotator, pr
     shown = {
         "project_id": project.id,
         "project_created_at": project.created_at,
-        "guideline_version": guidelines.version,
+        "guideline_version": record_current(workspace),
     }
     if any(getattr(annotator, column) != value for column, value in shown.items()):
         config = label_config(guidelines.ontology, project.label_config)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from annotation.documents import Annotation
 from annotation.labelstudio.client import Task
 from annotation.labelstudio.results import Json, from_result, is_skip, latest_by_author, note_in
+from workbench.guidelines.versions import record_current
 from workbench.labelstudio.projects import assignment_behind
 from workbench.store.annotators import Annotator
 from workbench.store.database import transaction
@@ -59,7 +60,7 @@ class Puller:
             editor = found.get("updated_by") if found else None
             origin = Origin(
                 source,
-                owner.guideline_version or self.workspace.guidelines.version,
+                owner.guideline_version or record_current(self.workspace),
                 assignment.round,
                 self._name(editor) if isinstance(editor, int) and editor != user else None,
                 assignment.served,

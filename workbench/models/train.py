@@ -8,6 +8,7 @@ from training.cards import CARD_FILE, Card, TrainingData
 from training.data_checks import check_data
 from training.duplicates import save_fingerprints
 from training.splitting import DEV, TEST, TRAIN
+from workbench.guidelines.versions import record_current
 from workbench.jobs.lock import heavy_work
 from workbench.models.current import MODELS_FOLDER
 from workbench.models.data import TRAINED_ON_FILE, LabelledData, labelled_data
@@ -69,6 +70,6 @@ def _describe(workspace: Workspace, data: LabelledData) -> TrainingData:
         documents=len(training),
         spans=Counter(span.label for document in training.values() for span in document.spans),
         annotators=sorted(filter(None, annotators)),
-        guideline_version=workspace.guidelines.version,
+        guideline_version=record_current(workspace),
         digest=hashlib.sha256(repr((training, data.split.on(DEV))).encode()).hexdigest()[:16],
     )

@@ -4,6 +4,7 @@ from annotation.progress import Progress
 from guidelines.errors import UserError
 from workbench.adjudication.queue import open_cases
 from workbench.agreement.report import agreement_report
+from workbench.guidelines.growth import grow_dictionary
 from workbench.jobs.lock import heavy_work
 from workbench.labelstudio.sync import synchronise
 from workbench.models.train import train_model
@@ -30,6 +31,7 @@ def finish_round(
         for line in lines:
             progress.note(line)
         lines.append(train_model(workspace, progress, encoder=encoder).summary)
+        lines.append(grow_dictionary(workspace, progress).summary)
         lines.append(extract_records(workspace, progress).summary)
         with transaction(workspace.db):
             for number in numbers:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from annotation.dealing import next_in_turn
 from guidelines.errors import UserError
+from workbench.guidelines.versions import record_current
 from workbench.store.annotators import active_annotators
 from workbench.store.database import transaction
 from workbench.store.labels import annotated_documents
@@ -34,7 +35,7 @@ def plan_relabelling(workspace: Workspace, documents: Collection[int]) -> int | 
             assignments += [NewAssignment(found.key, name, "prefilled", spans) for name, spans in own.items()]
         if not assignments:
             return None
-        number = create_round(db, "relabel", "earlier labels", workspace.guidelines.version)
+        number = create_round(db, "relabel", "earlier labels", record_current(workspace))
         assign(db, number, assignments)
     return number
 

@@ -10,6 +10,7 @@ from annotation.preannotation import DictionaryTagger, GapFiller
 from annotation.progress import Progress
 from annotation.tagger import Tagger
 from guidelines.errors import UserError
+from workbench.guidelines.versions import record_current
 from workbench.labelstudio.sync import exchange, exclusive_label_studio
 from workbench.models.current import load_model
 from workbench.rounds.selection import pick_known_answers, pick_unlabelled
@@ -65,7 +66,7 @@ def start_round(
         for name, count in (checks or {}).items():
             _mix_in_checks(workspace, hands, require_annotator(workspace.db, name).name, count, progress)
         with transaction(workspace.db):
-            number = create_round(workspace.db, "label", tagger.name, workspace.guidelines.version)
+            number = create_round(workspace.db, "label", tagger.name, record_current(workspace))
             assign(workspace.db, number, (assignment for hand in hands.values() for assignment in hand))
         exchange(workspace, client, progress)
     loads = ", ".join(f"{name} has {len(hand)}" for name, hand in hands.items())

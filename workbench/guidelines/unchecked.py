@@ -1,0 +1,53 @@
+"""Documents that were labelled before a label was added. Nobody looked for it in them."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+
+from annotation.documents import LabelledDocument
+from annotation.preannotation.matching import TermMatcher, longest
+from guidelines.dictionaries import Term
+from workbench.store.guidelines import all_versions
+from workbench.store.labels import AnnotatedDocument
+from workbench.workspace import Workspace
+
+
+def unchecked_labels(workspace: Workspace, sources: Mapping[int, AnnotatedDocument]) -> dict[int, set[str]]:
+    """For each document, the labels that no version it was worked on under had."""
+    ontology = workspace.guidelines.ontology
+    lacking = {
+        version.stamp: set(ontology.names).difference(map(ontology.resolve, version.content.ontology.names))
+        for version in all_versions(workspace.db)
+    }
+    return {
+        key: set(ontology.names).intersection(
+            *(lacking.get(version.origin.guideline_version, ()) for version in found.annotations)
+        )
+        for key, found in sources.items()
+    }
+
+
+def settled_as_far_as_checked(
+    workspace: Workspace, sources: Mapping[int, AnnotatedDocument]
+) -> dict[int, LabelledDocument]:
+    """Settled labels. A wording that has a newer label elsewhere is left undecided, rather than taught as outside."""
+    documents = {key: found.settled for key, found in sources.items()}
+    unchecked = {key: labels for key, labels in unchecked_labels(workspace, sources).items() if labels}
+    newer = set().union(*unchecked.values())
+    wordings = defaultdict(set)
+    for document in documents.values():
+        for span in document.spans:
+            if span.label in newer and any(map(str.isalnum, wording := document.text[span.start : span.end])):
+                wordings[span.label].add(wording)
+    for label, found in wordings.items():
+        matcher = TermMatcher(Term(wording, label) for wording in sorted(found))
+        for key in (key for key, labels in unchecked.items() if label in labels):
+            document = documents[key]
+            taken = [*document.disputed, *((span.start, span.end) for span in document.spans)]
+            free = [
+                (hit.start, hit.end)
+                for hit in longest(matcher.find(document.text))
+                if not any(start < hit.end and hit.start < end for start, end in taken)
+            ]
+            documents[key] = replace(document, disputed=tuple(sorted([*document.disputed, *free])))
+    return documents
