@@ -1,30 +1,31 @@
 """Ranking likely mistakes in settled labels.
 
-Each reading of a place gets a belief: a held-out model's probability, moved towards the way in which the same
-wording is labelled elsewhere. A place is suspect as far as another reading is believed more than the one that
-stands. This is the normalised margin of confident learning (Northcutt et al., 2021), taken over spans and as a ratio.
+A span's support adds up a held-out model's belief in it and the ways in which its wording is labelled elsewhere.
+A place is suspect as far as another reading has more support than the one that stands.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import log
+from math import log, log1p
 
 import ahocorasick
 
 from annotation.documents import LabelledDocument, Span
 from annotation.tokens import word_tokens
+from training.decoding import choose_spans
 from training.recipes import FAST, recipe_for
 
 SEARCH_RECIPE = recipe_for(FAST, epochs=7)
-MODEL_WEIGHT = 2.0
-"""The model counts as this many other mentions in the same document."""
-CORPUS_WEIGHT = 2.0
-"""All mentions in other documents together count as up to this many."""
-HALF_TRUST_MENTIONS = 3
-"""With this many, they have half of that weight."""
-DOUBT = 0.05
-"""No reading is believed less than this."""
+
+# Log-odds, rounded from a logistic regression on mistakes planted by benchmarks/suspects.py with seed 0.
+MODEL = 0.6
+SOMETHING_THERE = 1.6
+ALIKE_NEAR, UNLIKE_NEAR = 1.8, -0.7
+ALIKE_FAR, UNLABELLED_FAR = 0.2, -0.6
+MISSED, SPURIOUS, MISTAKEN = -5.0, -5.8, -5.3
+LEAST_SCORE = -2.5
+SUREST = 0.99
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Suspect:
     labelled: tuple[Span, ...]
     suggested: tuple[Span, ...]
     score: float
-    """The logarithm of how much more the suggestion is believed."""
+    """Roughly the log-odds that the suggestion mends a mistake."""
     evidence: str
 
 
@@ -92,9 +93,13 @@ def rank_suspects(documents: Sequence[LabelledDocument], candidates: Sequence[Se
         judge = _Judge(usage, position, theirs)
         places: list[Span] = []
         for suspect in sorted(judge.suspects(), key=lambda one: -one.score):
-            if suspect.score > 0 and not any(map((place := Span(suspect.start, suspect.end, "")).overlaps, places)):
+            if suspect.score > LEAST_SCORE and not any(
+                map((place := Span(suspect.start, suspect.end, "")).overlaps, places)
+            ):
                 places.append(place)
-                ranked.append(replace(suspect, evidence=judge.evidence(suspect)))
+                ranked.append(
+                    replace(suspect, suggested=judge.whole_suggestion(suspect), evidence=judge.evidence(suspect))
+                )
     return sorted(ranked, key=lambda one: -one.score)
 
 
@@ -120,10 +125,19 @@ class _Judge:
         for span in spans:
             yield self._weigh((span,), ())
 
+    def whole_suggestion(self, suspect: Suspect) -> tuple[Span, ...]:
+        """Where a span should be cut down, the model's other spans within it are kept: "PP/PE" becomes two."""
+        if not suspect.suggested:
+            return ()
+        within = [span for span in self.probability if suspect.start <= span.start and span.end <= suspect.end]
+        beside = [span for span in within if not span.overlaps(suspect.suggested[0])]
+        return tuple(sorted([*suspect.suggested, *choose_spans(self.document.text, beside)]))
+
     def evidence(self, suspect: Suspect) -> str:
         first = (suspect.suggested or suspect.labelled)[0]
-        rival = self.probability.get(first, 0) if suspect.suggested else self._probability_of_none(first)
-        said = [f"A model gives the suggestion {rival:.0%}."]
+        readings = (("the label", suspect.labelled), ("the suggestion", suspect.suggested))
+        beliefs = [f"{name} {self.probability.get(spans[0], 0):.0%}" for name, spans in readings if spans]
+        said = [f"The model gives {' and '.join(beliefs)}."]
         near, far = self.usage.others(self.position, first)
         for where, labels in (("Elsewhere in this document", near), ("In other documents", far)):
             if labels:
@@ -132,24 +146,24 @@ class _Judge:
         return " ".join(said)
 
     def _weigh(self, labelled: tuple[Span, ...], suggested: tuple[Span, ...]) -> Suspect:
+        prior = MISTAKEN if labelled and suggested else SPURIOUS if labelled else MISSED
+        score = prior + max(map(self._support, suggested), default=0) - max(map(self._support, labelled), default=0)
         spans = (*labelled, *suggested)
-        standing = min(map(self._belief, labelled)) if labelled else self._belief_in_none(spans[0])
-        rival = self._belief(suggested[0]) if suggested else self._belief_in_none(spans[0])
         start, end = min(span.start for span in spans), max(span.end for span in spans)
-        score = log((rival + DOUBT) / (standing + DOUBT))
         return Suspect(self.position, start, end, labelled, suggested, score, "")
 
-    def _belief(self, span: Span) -> float:
-        return self._with_habit(self.probability.get(span, 0), span, span.label)
-
-    def _belief_in_none(self, span: Span) -> float:
-        return self._with_habit(self._probability_of_none(span), span, None)
-
-    def _probability_of_none(self, span: Span) -> float:
-        return max(1 - sum(other.score for other in self.probability if other.overlaps(span)), 0)
-
-    def _with_habit(self, probability: float, span: Span, label: str | None) -> float:
+    def _support(self, span: Span) -> float:
+        """Near mentions are those in the same document, where one annotator is rarely of two minds."""
+        probability = min(max(self.probability.get(span, 0), 1 - SUREST), SUREST)
         near, far = self.usage.others(self.position, span)
-        each_far = CORPUS_WEIGHT / (far.total() + HALF_TRUST_MENTIONS)
-        support = MODEL_WEIGHT * probability + near[label] + each_far * far[label]
-        return support / (MODEL_WEIGHT + near.total() + each_far * far.total())
+        return (
+            MODEL * log(probability / (1 - probability))
+            + SOMETHING_THERE * self._probability_of_any(span)
+            + ALIKE_NEAR * log1p(near[span.label])
+            + UNLIKE_NEAR * log1p(near.total() - near[span.label])
+            + ALIKE_FAR * log1p(far[span.label])
+            + UNLABELLED_FAR * log1p(far[None])
+        )
+
+    def _probability_of_any(self, span: Span) -> float:
+        return min(sum(other.score for other in self.probability if other.overlaps(span)), 1)

@@ -32,7 +32,7 @@ def test_each_kind_of_mistake_is_found_and_mended_and_right_labels_are_left():
 
 def test_the_surer_the_model_the_higher_the_rank():
     documents = [document(), document(text="Films of PVA melt early")]
-    assert [one[0] for one in proposals(documents, [[sure(PEO, 0.7)], [sure(PEO, 0.99)]])] == [1, 0]
+    assert [one[0] for one in proposals(documents, [[sure(PEO, 0.9)], [sure(PEO, 0.99)]])] == [1, 0]
 
 
 def test_one_wording_labelled_in_two_ways_is_found_though_the_model_cannot_tell():
@@ -42,6 +42,11 @@ def test_one_wording_labelled_in_two_ways_is_found_though_the_model_cannot_tell(
     (suspect,) = rank_suspects([document(*usual[:2], odd, *usual[3:], text=text)], [torn])
     assert (suspect.labelled, suspect.suggested) == ((odd,), (usual[2],))
     assert "Elsewhere in this document, “PEO” has A 4×" in suspect.evidence
+
+
+def test_a_span_over_two_entities_is_split_rather_than_cut_down():
+    both, parts = Span(0, 5, "A"), (Span(0, 2, "A"), Span(3, 5, "A"))
+    assert proposals([document(both, text="PP/PE blends")], [list(map(sure, parts))]) == [(0, (both,), parts)]
 
 
 def test_disputed_text_and_documents_without_spans_give_no_suspects():

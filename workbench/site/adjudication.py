@@ -16,6 +16,7 @@ from workbench.adjudication.queue import Case, Reason, cases_after, open_cases
 from workbench.adjudication.saving import Overtaken, checked_spans, save_work, undo_decision
 from workbench.adjudication.suspects import open_suspects
 from workbench.adjudication.worksheet import open_worksheet
+from workbench.guidelines.examples import add_example
 from workbench.jobs.control import start_job
 from workbench.jobs.state import latest_job
 from workbench.site.context import current_workspace
@@ -144,8 +145,6 @@ def apply_to_like_cases(key: int) -> dict[str, str]:
 
 @blueprint.post(f"/documents/{KEY}/example")
 def example(key: int) -> dict[str, str]:
-    from workbench.guidelines.examples import add_example
-
     workspace, sent, text = current_workspace(), messages.Example.read(request.data), _text(key)
     for span in checked_spans(text, sent.spans, workspace.guidelines.ontology):
         add_example(workspace, text, span, current_user.name, keep=sent.keep)

@@ -6,6 +6,7 @@ from annotation.documents import Annotation
 from workbench.adjudication.queue import open_cases
 from workbench.adjudication.saving import save_work
 from workbench.adjudication.worksheet import open_worksheet
+from workbench.guidelines.drafts import current_draft
 from workbench.store.documents import add_labelled_text
 
 TEXT = "🧪𝛼 <i>PEO</i> and PVA films on nylon 6 melt at 65 °C, as PVA gels on glass do."
@@ -95,3 +96,13 @@ def test_an_unlabelled_document_is_not_saved_as_empty_by_a_slip(workspace, page)
     press(page, "Control+Enter")  # Playwright answers the question with Cancel.
     expect(page.locator("#message")).to_contain_text("Not saved")
     assert workspace.db["annotations"].count == 0
+
+
+def test_one_key_makes_the_last_decision_an_example_whether_labelled_or_not(workspace, desk, page):
+    page.goto(f"/adjudication/documents/{disagree(desk)}")
+    press(page, "a g ArrowUp x g")
+    expect(page.locator("#progress")).to_contain_text("3 of 5")
+    expect(page.locator("#message")).to_contain_text("Added to the draft")
+    draft = current_draft(workspace).content.text
+    assert "and **PVA** films" in draft
+    assert "- Not *glass* in" in draft

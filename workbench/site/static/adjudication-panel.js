@@ -12,6 +12,7 @@ const KINDS = {
   undecided: "Left undecided",
   suspect: "Suspect label",
 };
+const CONFIRMING = "If the label is right, “Save and next” dismisses this suspect for good.";
 
 const part = (selector) => document.querySelector(selector);
 
@@ -70,7 +71,8 @@ function choice(work) {
     return row;
   });
   const evidence = place.evidence ? element("p", { className: "small mb-2" }, place.evidence) : "";
-  return [element("h2", { className: "h6" }, KINDS[place.kind], state), evidence, ...rows];
+  const hint = place.evidence ? element("p", { className: "small text-secondary" }, CONFIRMING) : "";
+  return [element("h2", { className: "h6" }, KINDS[place.kind], state), evidence, ...rows, hint];
 }
 
 function support(work, { heldBy = [], partOf = [], note }) {
