@@ -28,7 +28,7 @@ class Mark:
 
 
 def checked_offsets(start: object, end: object, text: str) -> tuple[int, int]:
-    first, last = _whole(start), _whole(end)
+    first, last = whole_number(start), whole_number(end)
     if first is None or last is None:
         raise BadOffsets(f"offsets {start!r} to {end!r} are not whole numbers")
     if not 0 <= first < last <= len(text):
@@ -36,7 +36,7 @@ def checked_offsets(start: object, end: object, text: str) -> tuple[int, int]:
     return first, last
 
 
-def _whole(offset: object) -> int | None:
+def whole_number(value: object) -> int | None:
     # Data frames write 12 as 12.0, and spreadsheets as "12".
-    digits = str(offset).removesuffix(".0")
+    digits = str(value).removesuffix(".0")
     return int(digits) if digits.removeprefix("-").isdecimal() and len(digits) < 20 else None

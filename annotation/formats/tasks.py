@@ -20,6 +20,7 @@ from annotation.formats.fields import (
 from annotation.formats.rows import TEXT_FIELDS, one_line
 from annotation.formats.texts import LabelledText
 from annotation.labelstudio import results
+from annotation.marks import whole_number
 
 
 def is_task(row: Row) -> bool:
@@ -98,9 +99,10 @@ def _annotation(place: str, text: str, annotation: Row, checker: Checker) -> Ann
 def _annotator(annotation: Row) -> str | None:
     if "annotator" in annotation:
         return string_in(annotation, "annotator")
-    user = results.author(annotation)
-    name = string_in(lower_keys(annotation.get("completed_by")), "email")
-    return name or (f"user-{user}" if isinstance(user, int) else string_in(annotation, "completed_by"))
+    user = lower_keys(annotation.get("completed_by"))
+    name = string_in(user, "email", "id") or string_in(annotation, "completed_by")
+    number = whole_number(name)
+    return name if number is None else f"user-{number}"
 
 
 def task_lines(texts: Iterable[LabelledText]) -> Iterator[str]:

@@ -18,7 +18,7 @@ TASK = {
         {"id": 4, "completed_by": 3, "result": [PLA], "was_cancelled": True},
     ],
 }
-MINIMAL = {"id": 9, "text": TEXT, "label": [VALUE], "annotator": 1, "annotation_id": 2, "lead_time": 4.5}
+MINIMAL = {"id": 9, "text": TEXT, "label": [VALUE], "annotator": 1.0, "annotation_id": 2, "lead_time": 4.5}
 
 
 def test_each_persons_last_submission_is_read_and_nothing_else(read, quoted):
