@@ -1,6 +1,7 @@
 """Telling values from changes ("by 12 °C", "35% higher"), and ranges from before-and-after pairs."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 from annotation.quantities import Quantity
@@ -77,6 +78,7 @@ def is_before_and_after(sentence: str, quantity: Quantity) -> bool:
     return not (trend["adjective"] and trend["move"].endswith(("ed", "ing")))
 
 
+@lru_cache(maxsize=4096)
 def names_a_change(name: str) -> bool:
     """As "ΔTg" and "Tg depression" do."""
     return bool(_NAMES_CHANGE.search(name)) and not _NAMED_SHIFT.match(name)
@@ -116,7 +118,15 @@ def _is_change(sentence: Sentence, number: Number) -> bool:
     after = sentence.after(number, 5)
     if _OFF_A_TRANSITION.match(after) and number.unit in ("°C", "K", "°"):
         return True
-    return bool(_CHANGE_AFTER.match(after) or _CHANGE_BEFORE.search(sentence.before(number, 12)))
+    if _CHANGE_AFTER.match(after):
+        return True
+    before = sentence.words[max(number.position - 12, 0) : number.position]
+    return any(map(_may_open_change, before)) and bool(_CHANGE_BEFORE.search(" ".join(before)))
+
+
+@lru_cache(maxsize=16384)
+def _may_open_change(word: str) -> bool:
+    return word in ("by", "factor") or bool(re.fullmatch(f"{_MOVES}|{_LOOSE_NOUNS}", word))
 
 
 def _is_amount(sentence: Sentence, number: Number) -> bool:

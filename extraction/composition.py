@@ -1,6 +1,7 @@
 """What else a sample holds besides its main material, and so whether it is neat, a blend or a composite."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,6 +17,8 @@ from extraction.sentence import Number, Part, Sample, Sentence
 from guidelines.ontology import Role
 
 SENTENCES_BACK = 6
+NEIGHBOURS = 8
+"""How many samples on each side of a value may be its components."""
 
 Partners = dict[Part, Number | None]
 """The other materials of a sample, each with its amount."""
@@ -42,6 +45,7 @@ _AID = re.compile(
     r"(?:as (?:an? |the )?(?:\w+ )?)?(?:solvent|solution|catalyst|initiator|substrate|rejection|feed|atmosphere)"
     r"|N\b|- free"
 )
+_TIED = re.compile(r"(?:with|with A|for) M")
 _MIXTURE_PART = re.compile(r"(?:[^/:()\[\]]|[(\[][^()\[\]]*[)\]])+")
 _POLYMER_CODE = re.compile(r"(?i:poly)|P(?!C[\W\d_]*BM)[A-Z0-9(]")
 
@@ -71,8 +75,8 @@ class Composer:
         if (here and self._is_neat(sample)) or _NEAT_AFTER_VALUE.search(sentence.after(value, 5)):
             return Makeup()
         side = sentence.compared[value.position]
-        words = [w for place, w in enumerate(sentence.words) if w in _CALLED and sentence.compared[place] == side]
-        called = next(filter(None, map(_CALLED.get, words)), None)
+        words = [w for w in _CALLED.keys() & sentence.words if sentence.compared[sentence.words.index(w)] == side]
+        called = max(filter(None, map(_CALLED.get, words)), default=None)  # A composite outranks a blend.
         found = _own_parts(sentence, sample, value) | dict.fromkeys(self._split(sample.main)[1:])
         if not self._is_alone:
             for part, amount in self._partners(sentence, sample, value, choice.listed).items():
@@ -118,12 +122,14 @@ class Composer:
         side = sentence.compared[(value or sample).position]
         rivals = next((run for run in sample_lists(sentence) if listed in run), []) if listed else []
         found: Partners = {}
-        for other in sentence.samples:
+        anothers = _tied_to_other_values(sentence, value) if value else set()
+        place = bisect_left(sentence.samples, (value or sample).position, key=lambda one: one.position)
+        for other in sentence.samples[max(place - NEIGHBOURS, 0) : place + NEIGHBOURS]:
             if other.main.material is sample.main.material or sentence.compared[other.position] != side:
                 continue
             if other is listed and other.main.material.role is Role.MATERIAL:
                 belongs = not _OUTSIDE.search(sentence.before(rivals[0], 4)) if rivals else False
-            elif other in rivals or (value and _is_another_values(sentence, other, value)):
+            elif other in rivals or other in anothers:
                 belongs = False
             elif other.main.material.role is Role.MATERIAL and sample.main.material.role is not Role.MATERIAL:
                 belongs = self._is_filler(sentence, other)
@@ -191,16 +197,14 @@ def _if_sole(sentence: Sentence, amount: Number | None) -> Number | None:
     return amount if amount and sum(one.list_start == amount.list_start for one in sentence.numbers) == 1 else None
 
 
-def _is_another_values(sentence: Sentence, sample: Sample, value: Number) -> bool:
+def _tied_to_other_values(sentence: Sentence, value: Number) -> set[Sample]:
     """In "3 GPa with talc and 4 GPa with clay", each filler goes with one value."""
-    tied = [
-        (number, other)
-        for number in sentence.numbers
-        if number.letter == "V"
-        for other in sentence.samples
-        if 1 < other.position - number.position < 5 and sentence.between(number, other) in ("with", "with A", "for")
-    ]
-    return any(number is value for number, _ in tied) and any(o is sample and n is not value for n, o in tied)
+    if not _TIED.match(sentence.after(value, 3)):
+        return set()
+    tied = {
+        sample for sample in sentence.samples if sentence.before(sample, 3).endswith(("V with", "V with A", "V for"))
+    }
+    return {sample for sample in tied if not 0 < sample.position - value.position < 4}
 
 
 def _is_mixed_with(sentence: Sentence, sample: Sample, other: Sample) -> bool:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import TypeVar
 
 from annotation.documents import Span
@@ -32,8 +33,11 @@ LONGEST_SENTENCE = 1200
 """In characters. Longer ones are read in pieces, which keeps the work linear in the length of the text."""
 FLAGGED = 0.3
 """What a flag multiplies the confidence by."""
+UNPAIRED = 0.7
+"""The same, for one of several values that "respectively" tells apart by something that was not found."""
 
 Located = TypeVar("Located", Span, Sample, Name)
+_start = attrgetter("start")
 _DIGIT = re.compile(r"[0-9]")
 
 
@@ -47,7 +51,7 @@ class Extractor:
     def extract(self, text: str, spans: Sequence[Span]) -> list[Record]:
         """In the order of their values. If the ontology has no label for values, any quantity may be one."""
         by_role: dict[Role | None, list[Span]] = {}
-        for span in sorted(spans, key=lambda span: (span.start, -span.end)):
+        for span in sorted(spans, key=_start):
             role = self._roles.get(span.label)
             if role in MATERIAL_ROLES and self._index.is_name(text[span.start : span.end]):
                 role = Role.PROPERTY
@@ -125,10 +129,10 @@ class _Abstract:
         if not links:
             return
         _lend_units(links)
-        lists = []
-        if number and "respectively" in sentence.words:
+        lists = None
+        if "respectively" in sentence.words:
             lists = [run for back in range(max(number - 3, 0), number) for run in sample_lists(self._sentence(back))]
-        choices = self._linker.link(sentence, links, lists)
+        choices = self._linker.link(sentence, links, lists or [])
         conditions = link_conditions(text, sentence, links, find_conditions(text, sentence, [k.value for k in links]))
         written = text[sentence.start : sentence.end]
         for link, choice in zip(links, choices, strict=True):
@@ -139,6 +143,8 @@ class _Abstract:
             makeup = self._composer.makeup(number, value, choice)
             scores = value.score * name.score * (choice.sample.score if choice.sample else 1.0)
             confidence = link.certainty * choice.certainty * scores**0.5 * (FLAGGED if reading.flag else 1.0)
+            if lists is not None and not (choice.listed or conditions[link] or makeup.components):
+                confidence *= UNPAIRED if sum(other.name is name for other in links) > 1 else 1.0
             yield Record(
                 material=text[main.start : main.end] if main else None,
                 material_normalized=main.material.normalized if main else None,
@@ -218,10 +224,6 @@ def _share_head(name: Name, other: Name) -> bool:
 def _within(located: Sequence[Located], start: int, end: int) -> list[Located]:
     first = bisect_left(located, start, key=_start)
     return list(located[first : bisect_left(located, end, first, key=_start)])
-
-
-def _start(located: Span | Item) -> int:
-    return located.start
 
 
 def _pieces(text: str) -> Iterator[tuple[int, int]]:

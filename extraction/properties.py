@@ -109,6 +109,7 @@ class PropertyIndex:
         self._endings = {key[cut:] for key in self._names for cut in range(len(key))}
         self.meaning = lru_cache(maxsize=8192)(self._meaning)
         self._is_symbol = lru_cache(maxsize=8192)(self._stands_out_as_symbol)
+        self.is_name = lru_cache(maxsize=8192)(self._reads_like_name)
         self._may_end_name = lru_cache(maxsize=65536)(self._ends_name)
 
     def _meaning(self, name: str) -> Meaning:
@@ -156,7 +157,7 @@ class PropertyIndex:
         is_qualified = len(words) > 1 and _QUALIFYING_WORD.fullmatch(text, words[-2].start(), last.start() - 1)
         return words[-2] if is_qualified else last if _NAMES_A_QUANTITY.fullmatch(name_key(last[0])) else None
 
-    def is_name(self, text: str) -> bool:
+    def _reads_like_name(self, text: str) -> bool:
         """Whether a span that is marked as a material reads like a property."""
         return name_key(text) in self._names or name_key(text.rpartition(" ")[2]) in _SURE_HEADS
 

@@ -55,7 +55,7 @@ class Name(Item):
     """Past the symbol in brackets that follows it."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Part:
     start: int
     end: int

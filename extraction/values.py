@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from annotation.documents import Span
 from annotation.quantities import Measure, Quantity, find_quantities
+from annotation.quantities.grammar import UNJOINED
 from annotation.quantities.plain import PlainText
 from annotation.quantities.units import is_share
 from extraction.changes import is_before_and_after
 from extraction.mentions import trimmed
 from extraction.sentence import Item, Number
 
+_DIGIT = re.compile(r"[0-9]")
 _VAGUE = re.compile(r"\d|\b(?:several|few|tens|hundreds?|thousands?|millions?|zero|one|two|three|five|ten|unity)\b")
 _NOT_A_UNIT = re.compile(
     r"\W*(?:$|(?:an?|and|a[st]|by|for|from|i[ns]|o[fnr]|the|to|v[se]\w*|was|which|with|when|times|fold|orders?|x"
@@ -29,14 +32,18 @@ def read_numbers(
     """
     masked = text[start:end]
     for item in named:  # The digits of "Nafion 117" and "5% weight loss" are not quantities.
-        masked = masked[: item.start - start] + "§" * (item.end - item.start) + masked[item.end - start :]
+        if _DIGIT.search(text, item.start, item.end):
+            masked = masked[: item.start - start] + "§" * (item.end - item.start) + masked[item.end - start :]
     numbers = []
     for quantity in find_quantities(masked):
+        if quantity.fault == UNJOINED:  # A span on only one of them shows that the other is a citation or the like.
+            marked = [m for m in quantity.measures if _touching(values or (), m.start + start, m.end + start)]
+            quantity = replace(quantity, measures=tuple(marked), fault=None) if len(marked) == 1 else quantity
         numbers += _numbers(masked, quantity, start)
     for number in numbers:
-        if _touching(amounts, number):
+        if _touching(amounts, number.start, number.end):
             number.letter = "A"
-        elif (span := _touching(values or (), number)) and not _is_citation(number, span, numbers):
+        elif (span := _touching(values or (), number.start, number.end)) and not _is_citation(number, span, numbers):
             number.letter, number.score = "V", span.score
             if not number.unit and span.end > number.end and not _touches_other(span, number, numbers):
                 _take_unknown_unit(text, number, span)
@@ -76,9 +83,9 @@ def _numbers(sentence: str, quantity: Quantity, shift: int) -> list[Number]:
     return [number(quantity.measures, quantity.qualifier)]
 
 
-def _touching(spans: Sequence[Span], number: Number) -> Span | None:
+def _touching(spans: Sequence[Span], start: int, end: int) -> Span | None:
     for span in spans:
-        if span.start < number.end and number.start < span.end:
+        if span.start < end and start < span.end:
             return span
     return None
 

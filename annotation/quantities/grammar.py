@@ -9,6 +9,7 @@ from annotation.quantities.plain import PlainText
 from annotation.quantities.units import is_share
 
 LONGEST_LIST = 40
+UNJOINED = "two numbers stand side by side, so a dash, a ± or a decimal point may be lost"
 
 _QUALIFIERS = {
     "about": "~|about|approximately|approx|appr|ca|circa|around|near|nearly|almost|roughly|close to|order of|some",
@@ -20,10 +21,12 @@ _QUALIFIERS = {
 }
 _QUALIFIER = {tuple(cue.split()): name for name, cues in _QUALIFIERS.items() for cue in cues.split("|")}
 _CUE = re.compile(r"[a-z]+|[^\s.=]")
+_NO_CUE = (" was ", " is ", " at ", " were ", " and ", ", ", "(", " with ")
 _HEDGE = r"(?:(?:about|approximately|around|nearly|ca\.?|over|above|below) |[~<>≥≤] ?)?"
 _JOINER = re.compile(
     rf"(?: ?(?P<dash>-(?!-? ?[^\W\d])|~|\.\.\.?|…) ?| ?(?P<to>(?:up |down )?to) ?{_HEDGE}|(?P<slash> ?[/:] ?)"
     rf"|(?: ?[,;])? (?P<and>and|or|&) {_HEDGE}| ?(?P<comma>[,;]) ?{_HEDGE})(?=[-+]? ?\.?[0-9])"
+    r"|(?<=[0-9])(?P<nothing> {1,2})(?=[0-9])"
 )
 _TRAILING_BOUND = re.compile(
     r" (?:or|and) (?:(?P<above>more|higher|above|greater)|less|lower|below)(?= ?[,.;)]| at |$)"
@@ -41,7 +44,7 @@ _BRACKET_END = re.compile(r" ?[)\]]")
 _BRACKETED_POWER = re.compile(r" ?\((?= ?[×x])")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Measure:
     """One number with its unit, at offsets in the text."""
 
@@ -59,7 +62,7 @@ class Measure:
     """The number by itself, if it took a later number's power of ten."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Quantity:
     """A single value, a range, or one item of a list."""
 
@@ -123,7 +126,7 @@ def _read_run(text: str, first: Term) -> tuple[list[Term], list[str]]:
     terms, joiners = [first], []
     while len(terms) < LONGEST_LIST and (joiner := _JOINER.match(text, terms[-1].end)):
         term = read_term(text, joiner.end())
-        if term is None:
+        if term is None or (joiner["nothing"] and terms[-1].unit):
             break
         terms.append(term)
         joiners.append(joiner.lastgroup or "")
@@ -166,9 +169,11 @@ def _group(plain: PlainText, terms: list[Term], joiners: list[str]) -> list[Quan
     groups = [[terms[0]]]
     for term, joiner in zip(terms[1:], joiners, strict=False):
         ratio = joiner == "slash" and not _is_list(groups[-1][-1], term)
-        if ratio or joiner in ("dash", "to"):
+        if ratio or joiner in ("dash", "to", "nothing"):
             groups[-1].append(term)
-            if ratio:
+            if joiner == "nothing":
+                term.fault = UNJOINED
+            elif ratio:
                 term.fault = "it is a ratio, not one number"
             elif len(groups[-1]) > 2:
                 term.fault = "it is neither one number nor a range"
@@ -199,7 +204,7 @@ def _is_list(left: Term, right: Term) -> bool:
 
 
 def _share(term: Term, following: Term, joiner: str) -> None:
-    if term.unit:
+    if term.unit or joiner == "nothing":
         return
     term.unit, term.borrows_unit = following.unit, bool(following.unit)
     is_exponent = following.power is None and abs(abs(term.power or 0) - following.mantissa) in (1, 2, 3)
@@ -229,7 +234,8 @@ def _measure(plain: PlainText, term: Term) -> Measure:
 
 
 def _cues(text: str, position: int) -> tuple[str, ...]:
-    return tuple(_CUE.findall(text[max(position - 32, 0) : position].lower())[-4:])
+    lead = text[max(position - 26, 0) : position].lower()
+    return tuple(_CUE.findall(lead)[-4:]) if not lead.endswith(_NO_CUE) else ()
 
 
 def _opens_range(cues: tuple[str, ...]) -> bool:

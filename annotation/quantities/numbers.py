@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from annotation.quantities.units import unit_end
 
 _MAGNITUDES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
+_SMALL_UNITS = frozenset({"nm", "μm", "mm", "°C", "K", "%", "MPa", "kPa", "GPa", "mV"})
 _WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MAGNITUDE = "|".join(_MAGNITUDES)
 _DIGITS = r"""(?:[1-9][0-9]{0,2}(?:(?:,[0-9]{3}){1,5}|(?:\ [0-9]{3}){1,5}|(?:'[0-9]{3}){1,5}|(?:\ ?,\ 0[0-9]{2}){1,3})
@@ -28,7 +29,7 @@ _NUMBER = re.compile(
       | (?P<word>half\ a|a|{"|".join(_WORDS)})(?=\ (?:{_MAGNITUDE})\b) )""",
     re.VERBOSE,
 )
-_ERROR = re.compile(rf"\ ?(?P<bracket>\(\ ?)?±\ ?(?P<digits>{_DIGITS})", re.VERBOSE)
+_ERROR = re.compile(rf"\ ?(?P<bracket>\(\ ?)?±\ {{0,2}}(?P<digits>{_DIGITS})", re.VERBOSE)
 _LAST_DIGITS_ERROR = re.compile(r"\(([0-9]{1,2})\)")
 _CLOSING = re.compile(r" ?\)")
 _DECIMAL_COMMA = re.compile(r"0,[0-9]+|[0-9]+,(?:[0-9]{1,2}|[0-9]{4,})|[0-9]{4,},[0-9]+")
@@ -82,8 +83,16 @@ def read_term(text: str, start: int) -> Term | None:
     if (match["sign"] or "+")[0] != "+":
         term.mantissa = -term.mantissa
     term.unit, term.end = read_unit(text, term.end)
+    if " " in (match["digits"] or "") and _may_be_range(match["digits"], term.unit):
+        term.fault = "it may be one number or two"
     _read_error(text, term)
     return term
+
+
+def _may_be_range(digits: str, unit: str) -> bool:
+    """ "250 400 nm" looks more like a range that lost its dash than like thousands, as "12 000 Da" does not."""
+    first, _, second = digits.partition(" ")
+    return second.isdigit() and first.isdigit() and int(first) < int(second) <= 5 * int(first) and unit in _SMALL_UNITS
 
 
 def read_power(text: str, position: int) -> tuple[float | None, int]:

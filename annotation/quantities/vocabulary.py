@@ -17,7 +17,7 @@ _SPELLINGS = {
     "ohm": "Ω|ohm|Ohm|ohms|Ohms",
     "sq": "sq|square|□|◻|☐",
     "angstrom": "Å|angstrom|Angstrom|angstroms|Angstroms",
-    "um": "um|micron|microns|micrometer|micrometers|micrometre|micrometres",
+    "um": "um|mum|microm|micron|microns|micrometer|micrometers|micrometre|micrometres",
     "nm": "nanometer|nanometers|nanometre|nanometres",
     "mm": "millimeter|millimeters|millimetre|millimetres",
     "m": "meter|meters|metre|metres",

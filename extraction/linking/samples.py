@@ -99,7 +99,7 @@ class SampleLinker:
     def link(self, sentence: Sentence, links: Sequence[Link], earlier_lists: list[list[Sample]]) -> list[Choice]:
         listed = _pair_off(sentence, links, earlier_lists)
         ties = _ties(sentence, links)
-        elsewhere = self._elsewhere(sentence)
+        elsewhere = {} if self._has_subject(sentence, links[0].value) else self._elsewhere(sentence)
         choices = []
         for link in links:
             candidates = dict(elsewhere)
@@ -122,6 +122,15 @@ class SampleLinker:
             if choice.sample and not sentence.compared[link.value.position]:
                 self._last = choice.sample
         return choices
+
+    def _has_subject(self, sentence: Sentence, value: Number) -> bool:
+        """Whether the sentence names its polymer so plainly that no other sentence need be read."""
+        for sample in sentence.samples[:2]:
+            if sample.position < value.position and not sentence.compared[sample.position]:
+                traits = self._traits_of(sample)
+                if "polymer" in traits and "named like a polymer" in traits and "acts" in traits:
+                    return True
+        return False
 
     def _is_addition(self, sentence: Sentence, sample: Sample) -> bool:
         """Whether a list of fillers or monomers says what the polymer holds, and is not itself measured."""

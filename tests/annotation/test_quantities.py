@@ -76,6 +76,8 @@ def test_every_spelling_of_minus(sign):
         ("10−4 S/cm", 1e-4),
         ("10(-4) S/cm", 1e-4),
         ("10^{-4.5} S/cm", 10**-4.5),
+        ("on the order of 104 S/m", 1e4),
+        ("104 S/m", 104),
         ("1.9 eV", 1.9),
     ],
 )
@@ -88,6 +90,7 @@ def test_single_numbers(text, number):
     [
         ("5.2 ± 0.3 MPa", 5.2, 0.3),
         ("5.2 +/- 0.3 MPa", 5.2, 0.3),
+        ("5.2 +/  0.3 MPa", 5.2, 0.3),
         ("5.2+-0.3 MPa", 5.2, 0.3),
         (r"$5.2 \pm 0.3$ MPa", 5.2, 0.3),
         ("5.2 MPa ± 0.3 MPa", 5.2, 0.3),
@@ -134,6 +137,7 @@ def test_errors(text, number, uncertainty):
         ("500 to 1.2 × 10^{4} g/mol", [(500, 12000)]),
         ("10^{-6}–10^{-4} S/cm", [(1e-6, 1e-4)]),
         ("10-6-10-4 S/cm", [(1e-6, 1e-4)]),
+        ("10^{5-6} g/mol", [(1e5, 1e6)]),
         ("3–5 million", [(3e6, 5e6)]),
         ("56 and 65 °C", [(56,), (65,)]),
         ("1.2, 3.4, and 5.6 × 10^{-3} S/cm", [(1.2e-3,), (3.4e-3,), (5.6e-3,)]),
@@ -223,7 +227,9 @@ def test_other_quantities_are_not_amounts(text):
     assert not find_quantities(text)[0].is_amount
 
 
-@pytest.mark.parametrize("text", ["70/30", "1:2:1", "1.2.3 MPa", "1e999 Pa", "9" * 40])
+@pytest.mark.parametrize(
+    "text", ["70/30", "1:2:1", "1.2.3 MPa", "1e999 Pa", "68 3%", "1.36 3MPa", "250 400 nm", "9" * 40]
+)
 def test_what_is_not_one_number_has_a_fault(text):
     assert all(quantity.fault for quantity in find_quantities(text))
     assert find_quantities(text)
