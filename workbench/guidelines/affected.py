@@ -17,7 +17,8 @@ from guidelines.ontology import Ontology
 from guidelines.spelling import is_abbreviation
 from workbench.guidelines.examples import Example, examples_in
 from workbench.guidelines.sections import lines_by_label, mention, renamed
-from workbench.store.guidelines import Content, Version, all_versions, find_version
+from workbench.guidelines.versions import previous_content
+from workbench.store.guidelines import Content, Version, all_versions
 from workbench.workspace import Workspace
 
 Stretch = tuple[int, int]
@@ -75,9 +76,9 @@ class Affected:
 
 def affected_by_version(workspace: Workspace, version: Version) -> Affected:
     """Abstracts that have been worked on under this version or a later one are done."""
-    previous = find_version(workspace.db, version.number - 1) or version
+    previous = previous_content(workspace, version)
     since = {one.stamp for one in all_versions(workspace.db) if one.number >= version.number}
-    return _affected(workspace, previous.content, version.content, workspace.guidelines.ontology, since)
+    return _affected(workspace, previous, version.content, workspace.guidelines.ontology, since)
 
 
 def affected_by_draft(workspace: Workspace, current: Content, draft: Content) -> Affected:

@@ -49,9 +49,8 @@ class Tally:
 
     @property
     def term(self) -> str:
-        """The commonest wording, or its singular, which finds the plural too."""
-        usual = self.wordings.most_common(1)[0][0]
-        return usual[:-1] if usual[:-1] in self.wordings else usual
+        """The commonest wording in the singular, which finds the plural too."""
+        return min(self.wordings, key=lambda wording: (wording.endswith("s"), -self.wordings[wording]))
 
     @property
     def label(self) -> str:
@@ -64,7 +63,7 @@ class Tally:
 
 @lru_cache(maxsize=2**16)
 def spelling_of(term: str) -> str:
-    return name_key(_PLURAL_ABBREVIATION.sub("", term))
+    return name_key(_PLURAL_ABBREVIATION.sub("", re.sub("ies$", "y", term)))
 
 
 def judge_terms(

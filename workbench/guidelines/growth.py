@@ -1,6 +1,7 @@
 """The dictionary that grows from settled labels. Validation and test documents never add to it or judge it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from annotation.progress import SILENT, Progress
 from guidelines.dictionaries import read_terms
@@ -10,10 +11,17 @@ from workbench.files import replacing
 from workbench.guidelines.entries import GROWN_FILE, as_csv, judge_terms, rows_of, spelling_of
 from workbench.guidelines.unchecked import unchecked_labels
 from workbench.store.database import transaction
-from workbench.store.dictionary import all_entries, replace_entries, save_choice
+from workbench.store.dictionary import Entry, all_entries, replace_entries, save_choice
 from workbench.store.labels import annotated_documents
 from workbench.store.splits import fix_splits, stored_splits
 from workbench.workspace import Workspace
+
+KINDS: dict[str, Callable[[Entry], bool]] = {
+    "all": lambda entry: True,
+    "new": lambda entry: entry.grown and entry.used,
+    "off": lambda entry: not entry.used,
+    "chosen by hand": lambda entry: entry.choice is not None,
+}
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,15 @@ def grow_dictionary(workspace: Workspace, progress: Progress = SILENT) -> Growth
         replace_entries(db, entries)
         uses = _write(workspace)
     return Growth(len(documents), len(sources.keys() - sides.keys()), uses.count(True), uses.count(False))
+
+
+def entries_shown(workspace: Workspace, kind: str, words: str) -> tuple[dict[str, int], list[Entry]]:
+    """How many entries there are of each kind, and those of one kind whose term or label has the words."""
+    resolve, sought = workspace.guidelines.ontology.resolve, words.strip().casefold()
+    entries = [replace(entry, label=resolve(entry.label) or entry.label) for entry in all_entries(workspace.db)]
+    counts = {name: sum(map(fits, entries)) for name, fits in KINDS.items()}
+    found = (entry for entry in entries if sought in entry.term.casefold() or sought == entry.label.casefold())
+    return counts, list(filter(KINDS[kind], found))
 
 
 def switch_term(workspace: Workspace, term: str, used: bool | None, curator: str) -> str:

@@ -51,7 +51,7 @@ def deliver(workspace: Workspace, progress: Progress, documents: Sequence[int] =
     if not documents and not active_annotators(workspace.db):
         return "There are no annotators yet to show it to."
     require_annotators(workspace)
-    number = None
+    version, number = current_version(workspace), None
     try:
         with exclusive_label_studio(workspace, progress) as client:
             # Pulling first lets people start from their very latest labels.
@@ -66,7 +66,7 @@ def deliver(workspace: Workspace, progress: Progress, documents: Sequence[int] =
             f"(on the Rounds page, or `workbench round sync`), because this one failed: {error}"
         ) from error
     sent = f" Round {number} has the abstracts to relabel, pre-filled with their labels." if number else ""
-    return f"Annotators now see version {current_version(workspace).number} in Label Studio.{sent}"
+    return f"Annotators now see version {version.number} in Label Studio.{sent}"
 
 
 def require_annotators(workspace: Workspace) -> None:

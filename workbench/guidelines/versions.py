@@ -3,7 +3,15 @@
 from guidelines.errors import UserError
 from guidelines.loader import Guidelines
 from workbench.store.database import transaction
-from workbench.store.guidelines import Content, Version, add_version, find_version, is_kept
+from workbench.store.guidelines import (
+    Content,
+    Version,
+    add_version,
+    all_versions,
+    documents_by_stamp,
+    find_version,
+    is_kept,
+)
 from workbench.workspace import Workspace
 
 
@@ -39,6 +47,18 @@ def numbered_version(workspace: Workspace, number: int | None) -> Version:
     if not 1 <= number <= current.number or not (version := find_version(workspace.db, number)):
         raise UserError(f"The guidelines have no version {number}. The latest is {current.number}.")
     return version
+
+
+def version_history(workspace: Workspace) -> list[tuple[Version, int]]:
+    """Each version with the number of documents that were worked on under it."""
+    current_version(workspace)
+    documents = documents_by_stamp(workspace.db)
+    return [(version, documents.get(version.stamp, 0)) for version in all_versions(workspace.db)]
+
+
+def previous_content(workspace: Workspace, version: Version) -> Content:
+    """The first version's own, since it changed nothing."""
+    return (find_version(workspace.db, version.number - 1) or version).content
 
 
 def _latest_if_current(workspace: Workspace) -> Version | None:

@@ -41,7 +41,12 @@ def all_entries(db: Database) -> list[Entry]:
         """select dictionary_entries.*, used, curator from dictionary_entries left join dictionary_choices
         using (spelling) order by correct - suggested, suggested desc, spelling"""
     )
-    return [Entry(*row) for row in rows]
+    return [
+        Entry(
+            spelling, term, label, bool(listed), bool(grown), suggested, correct, documents, bool(good), choice, curator
+        )
+        for spelling, term, label, listed, grown, suggested, correct, documents, good, choice, curator in rows
+    ]
 
 
 def save_choice(db: Database, spelling: str, used: bool | None, curator: str) -> None:
