@@ -17,7 +17,7 @@ from guidelines.files import read_text
 from guidelines.ontology import Ontology
 
 FORMATS = (
-    "span JSONL, words with tags, a Label Studio, Prodigy or doccano export, CoNLL, "
+    "span JSONL, words with tags, a Label Studio, Prodigy or doccano export, CoNLL with the tag last on each line, "
     "a folder of brat files, or a saved Hugging Face dataset"
 )
 
