@@ -29,8 +29,8 @@ _NOUNS = (
 )
 _LOOSE_NOUNS = rf"(?:{_NOUNS}|drops?|offsets?|deviations?|errors?)"
 _HEDGES = (
-    r"(?: (?:about|approximately|approx|ca|around|nearly|almost|roughly|over|only|just|some|up to|at least|[.~∼≈>$]"
-    r"|(?:more|less) than|as (?:much|high|large) as|a (?:factor|maximum) of|an average of|\\ sim|\\ approx)){0,3}"
+    r"(?: (?:about|approximately|approx|ca|around|nearly|almost|roughly|over|only|just|some|up to|at least|[.~∼≈>]"
+    r"|(?:more|less) than|as (?:much|high|large) as|a (?:factor|maximum) of|an average of|sim)){0,3}"
 )
 _OF_NAMES = (
     r"(?: (?:in|of) (?:(?:the|its|their|\w+al|\w+um) )?N(?: values?)?(?: (?:,|and|, and) N)*(?: of (?:the )?M)?)?"
@@ -45,8 +45,9 @@ _CHANGE_AFTER = re.compile(
     r"(?:- )?(?:times|folds?|x|orders? of|percentage points?)\b"
     r"|(?:points? )?(?:higher|lower|greater|larger|smaller|more|less|better|stronger|weaker|faster|slower|stiffer"
     r"|tougher|deeper|wider|narrower|longer|shorter|improved|enhanced|(?:in|de)creased(?= N)"
-    r"|(?:above|below|over|beyond) (?:that|those|(?:the |neat |pure )*M|(?:the|its|their) (?:\w+ ){0,2}(?:value|one))"
-    rf"|(?:N |relative |(?:red|blue) (?:- )?)?{_LOOSE_NOUNS})\b"
+    r"|(?:above|below|over|beyond|in excess of)"
+    r" (?:that|those|(?:the |neat |pure )*M|(?:the|its|their) (?:\w+ ){0,2}(?:value|one))"
+    rf"|(?:N |relative |(?:red|blue) (?:- )?)?{_LOOSE_NOUNS}|relative (?:loss|to))\b"
 )
 _OFF_A_TRANSITION = re.compile(r"(?:above|below) (?:(?:the|its|their) )?(?:\w+ )?N")
 _LISTED = re.compile(r"(?:(?:in|for) (?:the )?[NM] )?(?:,|and|, and|or|/)(?: about| ~)?")
@@ -55,6 +56,8 @@ _MATERIAL_FOLLOWS = re.compile(r"(?:of )?M")
 _LOADING = re.compile(r"\b(?:loadings?|M contents?|containing) ?(?:of|\(|was|is)?$")
 _CONCENTRATION = re.compile(r"ppm|m?M|(?:m?g|m?mol)(?: ?/ ?[lL]|[ ·]?[lL]\^?-1)")
 _SOLUTE_FOLLOWS = re.compile(r"(?:of )?(?:[MN]|(?:\w+ ){0,2}(?:solution|feed))")
+_STATED = re.compile(r"N (?:of (?:the )?M )?(?:of|is|was|are|were|=)(?: about)?$")
+"""Text with no number in it is kept as a value only in such a place. Elsewhere the span is a slip."""
 _NAMED_SHIFT = re.compile(r"stokes|chemical|raman|phase change", re.IGNORECASE)
 
 
@@ -105,7 +108,7 @@ def settle_values(sentence: Sentence) -> list[Number]:
             sentence.words[number.position] = number.letter = "D"
         elif number.letter == "V" and _is_amount(sentence, number):
             sentence.words[number.position] = number.letter = "A"
-        elif number.letter == "V":
+        elif number.letter == "V" and (number.measures or _STATED.search(sentence.before(number, 6))):
             if values and sentence.between(values[-1], number).replace("≤", "<") == "< N <":
                 _join_bounds(values.pop(), number)
             elif sentence.after(number, 2) in ("< N", "≤ N"):
@@ -118,7 +121,7 @@ def _is_change(sentence: Sentence, number: Number) -> bool:
     after = sentence.after(number, 5)
     if _OFF_A_TRANSITION.match(after) and number.unit in ("°C", "K", "°"):
         return True
-    if _CHANGE_AFTER.match(after):
+    if _CHANGE_AFTER.match(after) or sentence.before(number, 1) == "±":
         return True
     before = sentence.words[max(number.position - 12, 0) : number.position]
     return any(map(_may_open_change, before)) and bool(_CHANGE_BEFORE.search(" ".join(before)))

@@ -57,6 +57,8 @@ _IN_WORDS = re.compile(
     re.IGNORECASE,
 )
 _BESIDE_VALUE = re.compile(rf"V [(,](?: {_SETTING} =)?$|V (?:between|from|over)$")
+_BESIDE_NAME = re.compile(r"N \( # \) (?:of|is|was)|\b(?:an?|the) # N|V (?:in|over) the # (?:range|region)")
+"""With # in the condition's place."""
 _TRIGGERS = frozenset({"room", "ambient", "rt", "hydrated", "anhydrous"})
 
 
@@ -136,7 +138,8 @@ def find_conditions(text: str, sentence: Sentence, values: Sequence[Number]) -> 
         if number in values and not (introduced and "N" in introduced[0]):
             continue
         continues = last is not None and bool(_CONTINUES.fullmatch(sentence.between(last, number)))
-        bracketed = _BESIDE_VALUE.search(lead) and not any(
+        is_beside = _BESIDE_VALUE.search(lead) or _BESIDE_NAME.search(f"{lead} # {sentence.after(number, 2)}")
+        bracketed = is_beside and not any(
             value.unit == number.unit or kind.unit.dimension in _dimensions(value.unit) for value in values
         )
         is_anothers = (

@@ -1,8 +1,10 @@
 """Text and spans in, records out."""
 
+import math
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from operator import attrgetter
 from typing import TypeVar
 
@@ -15,6 +17,7 @@ from extraction.linking.conditions import link_conditions
 from extraction.linking.lists import sample_lists, value_runs
 from extraction.linking.names import Link, link_names
 from extraction.linking.samples import SampleLinker
+from extraction.linking.ties import LOOKS_BACK
 from extraction.linking.traits import POLYMERIC
 from extraction.materials import MaterialResolver
 from extraction.materials.resolver import MATERIAL_ROLES
@@ -129,10 +132,11 @@ class _Abstract:
         if not links:
             return
         _lend_units(links)
-        lists = None
-        if "respectively" in sentence.words:
+        links[1:] = [link for left, link in pairwise(links) if not _restates(sentence, left, link)]
+        lists = []
+        if not LOOKS_BACK.isdisjoint(sentence.words):
             lists = [run for back in range(max(number - 3, 0), number) for run in sample_lists(self._sentence(back))]
-        choices = self._linker.link(sentence, links, lists or [])
+        choices = self._linker.link(sentence, links, lists)
         conditions = link_conditions(text, sentence, links, find_conditions(text, sentence, [k.value for k in links]))
         written = text[sentence.start : sentence.end]
         for link, choice in zip(links, choices, strict=True):
@@ -143,7 +147,7 @@ class _Abstract:
             makeup = self._composer.makeup(number, value, choice)
             scores = value.score * name.score * (choice.sample.score if choice.sample else 1.0)
             confidence = link.certainty * choice.certainty * scores**0.5 * (FLAGGED if reading.flag else 1.0)
-            if lists is not None and not (choice.listed or conditions[link] or makeup.components):
+            if "respectively" in sentence.words and not (choice.listed or conditions[link] or makeup.components):
                 confidence *= UNPAIRED if sum(other.name is name for other in links) > 1 else 1.0
             yield Record(
                 material=text[main.start : main.end] if main else None,
@@ -215,6 +219,17 @@ def _lend_units(links: list[Link]) -> None:
             if unit and (is_same or (needs_unit and fitting(entries, unit)) or _share_head(link.name, other.name)):
                 link.value.unit = unit
                 break
+
+
+def _restates(sentence: Sentence, earlier: Link, link: Link) -> bool:
+    """As does the bracket in "260 °C (533 K)"."""
+    if earlier.name is not link.name or earlier.value.unit == link.value.unit:
+        return False
+    entries = entries_for(link.name.meaning, link.value)
+    if not entries or sentence.between(earlier.value, link.value) not in ("(", "or", "( or", "( i . e ."):
+        return False
+    ours, theirs = read(link.value, entries[0]).value, read(earlier.value, entries[0]).value
+    return ours is not None and theirs is not None and math.isclose(ours, theirs, rel_tol=0.03)
 
 
 def _share_head(name: Name, other: Name) -> bool:

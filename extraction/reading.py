@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from annotation.quantities import Measure
+from annotation.quantities.grammar import FLATTENED_POWERS
 from extraction.properties import Entry, Meaning
 from extraction.sentence import Number
 from extraction.units import PURE_NUMBER, Conversion, Unit, conversion, named_unit, written_units
@@ -67,6 +68,11 @@ def read(number: Number, entry: Entry | None) -> Reading:
         if all(_is_plausible(end, entry) for end in ends):
             return Reading(flag="it may be a range or a power of ten")
         ends = [power]
+    if entry and len(ends) == 1 and (power := _flattened_power(number.measures[0], steps[0], entry)):
+        if not _is_plausible(ends[0], entry):
+            ends = [power]
+        elif number.measures[0].number > 1000:
+            return Reading(flag="it may be a power of ten that lost its superscript")
     if not all(map(math.isfinite, ends)):
         return Reading(flag="the number is too large")
     reading = Reading(unit=target.name if target else units[-1])
@@ -125,6 +131,14 @@ def _lost_power(measures: tuple[Measure, ...], step: Conversion | None, entry: E
         power = step.value(10.0**-exponent.number)
         if ten.end - ten.start == 2 and entry.property.low > 0 and _is_plausible(power, entry):
             return power
+    return None
+
+
+def _flattened_power(measure: Measure, step: Conversion | None, entry: Entry) -> float | None:
+    """What "106" is as 10^6, if the property can be that large."""
+    if step and measure.number in FLATTENED_POWERS and measure.uncertainty is None:
+        power = step.value(10.0 ** FLATTENED_POWERS[measure.number])
+        return power if measure.number > 103 and _is_plausible(power, entry) else None
     return None
 
 

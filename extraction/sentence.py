@@ -12,9 +12,9 @@ from annotation.quantities import Measure
 from extraction.materials import Material
 from extraction.properties import Meaning
 
-_TOKEN = re.compile(r"[^\W_]+|\S")
+_TOKEN = re.compile(r"[^\W_]+|[^\s${}\\]")
 _COMPARES = (
-    "than|compared|comparison|comparable|comparing|versus|vs|against|unlike|instead|outperforms|outperformed"
+    "than|compared|comparison|comparable|comparing|versus|vs|against|unlike|cf|instead|outperforms|outperformed"
     "|outperforming|surpasses|surpassed|surpassing|contrast to|contrast with|relative to|similar to|superior to"
     "|inferior to|respect to|opposed to|close to|that of|those of|that for|those for"
 )
@@ -26,6 +26,7 @@ _CLOSES_COMPARISON = frozenset(
 )
 _BOUND = re.compile(r"(?:than|close to|surpass\w*) (?:about |~ )?V(?!(?: \w+){0,4} (?:for|of|in) (?:\w+ ){0,3}M)")
 _LIST_GOES_ON = re.compile(r", (?:and )?(?:V|M (?:[,(]|and))")
+_ABOUT_REFERENCE = re.compile(r"M , (?:whose|which (?:has|had|have|show|exhibit))")
 _ASIDE = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
 _MARKS = _FIRST_WORDS | _CLOSES_COMPARISON | {"(", "[", ")", "]", "with"}
 
@@ -73,7 +74,7 @@ class Sample(Item):
 
 @dataclass(slots=True, eq=False, kw_only=True)
 class Number(Item):
-    letter: str  # type: ignore[misc]
+    letter: str
     measures: tuple[Measure, ...]
     unit: str
     qualifier: str | None = None
@@ -139,7 +140,10 @@ class Sentence:
     def _ends_comparison(self, comparison: int, position: int) -> bool:
         if self.words[position] == "with":
             return self.words[comparison].startswith(("outperform", "surpass"))
-        return not _LIST_GOES_ON.match(self.stretch(position, position + 4))
+        return not (
+            _LIST_GOES_ON.match(self.stretch(position, position + 4))
+            or _ABOUT_REFERENCE.search(self.stretch(position - 3, position + 3))
+        )
 
     def stretch(self, first: int, last: int) -> str:
         return " ".join(self.words[max(first, 0) : last])

@@ -1,9 +1,10 @@
 """Dimensions and conversions. Pint is asked once for each unit name, and never again for each value."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from annotation.quantities.units import Reading, readings
 
@@ -93,7 +94,7 @@ def named_unit(name: str) -> Unit | None:
     if name in _MEANINGS:
         return _unit(name, ((name, 1),))
     try:
-        parts = _registry().parse_units_as_container(name, as_delta=False)
+        parts: Mapping[str, Any] = _registry().parse_units_as_container(name, as_delta=False)
         return _unit(name, tuple((part, float(exponent)) for part, exponent in parts.items()))
     except Exception:  # Pint's parser lets errors of many classes through, from its tokenizer too.
         return next(iter(written_units(name)), None)
@@ -115,13 +116,10 @@ def _unit(name: str, reading: Reading) -> Unit:
 @cache
 def _base(name: str) -> tuple[float, Dimension, float]:
     """A unit's size in base units, its dimension and its zero."""
-    registry = _registry()
-    if name in _MEANINGS:
-        one, zero = registry.Quantity(_MEANINGS[name]).to_base_units(), 0.0
-    else:
-        one, zero = registry.Quantity(1.0, name).to_base_units(), registry.Quantity(0.0, name).to_base_units().magnitude
-    dimension = frozenset((str(axis), float(power)) for axis, power in one.dimensionality.items())
-    return float(one.magnitude - zero), dimension, float(zero)
+    quantity: Any = _registry().Quantity
+    one = (quantity(_MEANINGS[name]) if name in _MEANINGS else quantity(1.0, name)).to_base_units()
+    zero = 0.0 if name in _MEANINGS else quantity(0.0, name).to_base_units().magnitude
+    return one.magnitude - zero, frozenset(one.dimensionality.items()), zero
 
 
 def _spell(reading: Reading) -> str:

@@ -15,7 +15,6 @@ from extraction.mentions import trimmed
 from extraction.sentence import Item, Number
 
 _DIGIT = re.compile(r"[0-9]")
-_VAGUE = re.compile(r"\d|\b(?:several|few|tens|hundreds?|thousands?|millions?|zero|one|two|three|five|ten|unity)\b")
 _NOT_A_UNIT = re.compile(
     r"\W*(?:$|(?:an?|and|a[st]|by|for|from|i[ns]|o[fnr]|the|to|v[se]\w*|was|which|with|when|times|fold|orders?|x"
     r"|(?:high|low)er|percentage|respectively)\b)"
@@ -128,6 +127,6 @@ def _unread(text: str, span: Span) -> list[Number]:
         number = _numbers(written, found[0], start)[0]  # Run into the word before it: "of5 MPa".
         number.letter, number.score = "V", span.score
         return [number]
-    if not _VAGUE.search(written.lower()) or "_" in written:
+    if start >= end or "_" in written:
         return []
     return [Number(start, end, span.score, letter="V", measures=(), unit="", fault="no number could be read")]

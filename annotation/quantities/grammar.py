@@ -9,6 +9,8 @@ from annotation.quantities.plain import PlainText
 from annotation.quantities.units import is_share
 
 LONGEST_LIST = 40
+FLATTENED_POWERS = {float(f"10{exponent}"): exponent for exponent in range(2, 24)}
+"""What powers of ten look like once their superscript is lost."""
 UNJOINED = "two numbers stand side by side, so a dash, a ± or a decimal point may be lost"
 
 _QUALIFIERS = {
@@ -38,8 +40,6 @@ _SIGN_BEFORE = re.compile(
 _PART_OF_NAME = re.compile(r"(?:[^\W\d]|[\d_^]|[^\W\d]-|[\^_]-|[\^_]\d\.|[^\W\d]-?\d{1,3}[-.,])$")
 _GLUED = re.compile(r"[^\W\d]|'?-[^\W\d]|'")
 _FOLD = re.compile(r"-?(?:fold|times)\b|x\b")
-_FLATTENED_POWERS = frozenset({*range(102, 110), *range(1010, 1024)})
-"""After "on the order of", these are 10^2 to 10^23 without their superscript."""
 _BRACKET_END = re.compile(r" ?[)\]]")
 _BRACKETED_POWER = re.compile(r" ?\((?= ?[×x])")
 
@@ -159,8 +159,8 @@ def _group(plain: PlainText, terms: list[Term], joiners: list[str]) -> list[Quan
     cues = _cues(plain.text, terms[0].start)
     if joiners[:1] == ["and"] and _opens_range(cues) and len(terms) > 1:
         joiners[0] = "to"
-    if cues[-2:] == ("order", "of") and terms[0].power is None and terms[0].mantissa in _FLATTENED_POWERS:
-        terms[0].mantissa, terms[0].power = 1.0, float(f"{terms[0].mantissa:.0f}"[2:])
+    if cues[-2:] == ("order", "of") and terms[0].power is None and terms[0].mantissa in FLATTENED_POWERS:
+        terms[0].mantissa, terms[0].power = 1.0, FLATTENED_POWERS[terms[0].mantissa]
     for index in range(len(terms) - 2, -1, -1):
         _share(terms[index], terms[index + 1], joiners[index])
     for index in range(len(joiners) - 1):

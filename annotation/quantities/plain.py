@@ -35,9 +35,10 @@ _COMMANDS = {
     **dict.fromkeys(("circ", "deg", "degree", "textdegree"), "°"),
     **dict.fromkeys(("mu", "upmu", "textmu", "micro"), "μ"),
     **dict.fromkeys(("rm", "mathrm", "text", "textrm", "mbox", "it", "bf", "mathbf", "left", "right", "unit"), ""),
+    **dict.fromkeys(("SI", "si", "num", "qty"), ""),
     **dict.fromkeys(",;: ", " "),
     **{"times": "×", "cdot": "·", "pm": "±", "Omega": "Ω", "AA": "Å", "%": "%", "!": "", "gg": ">", "ll": "<"},
-    **{"gt": ">", "lt": "<", "square": "□", "Box": "□", "celsius": "°C", "div": "-"},
+    **{"gt": ">", "lt": "<", "square": "□", "Box": "□", "celsius": "°C", "kelvin": "K", "percent": "%"},
 }
 # Every alternative opens with one of a few characters, which lets the search skip ordinary prose quickly.
 _SPECIAL = re.compile(
@@ -64,7 +65,7 @@ class PlainText:
     """Superscripts become `^-3`, subscripts `_`, LaTeX its symbols, and look-alike characters one of their kind."""
 
     def __init__(self, text: str, start: int, end: int) -> None:
-        pieces = []
+        pieces: list[str] = []
         self._starts = [0]
         self._origins = [(start, start, 0)]
         copied, length = start, 0

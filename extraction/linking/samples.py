@@ -1,16 +1,15 @@
 """Which sample each value was measured on. Each candidate is scored by the evidence for it, and the best one wins."""
 
 import math
-import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from extraction.linking.lists import sample_lists
 from extraction.linking.names import Link
+from extraction.linking.ties import direct_ties, ownership, pair_off
 from extraction.linking.traits import FORM, POLYMERIC, form_of, traits_of
-from extraction.properties import name_key
-from extraction.sentence import Name, Number, Sample, Sentence
+from extraction.sentence import Number, Sample, Sentence
 from guidelines.ontology import Role
 
 EARLIER_MENTIONS = 16
@@ -61,19 +60,7 @@ WEIGHTS = {
 UNNAMED = -5.5
 """The score of "none of these", against which a lone weak candidate is doubted."""
 
-_WORDS = r"(?:(?!(?:and|while|whereas|but|which|than|compared|to|at)\b)(?:[a-z]+|[-AQ]) )"
-_ASIDES = r"(?:\) )?(?:(?:at|under) (?:[a-z]+ ){0,4}(?:Q |temperature )(?:and Q )?)?(?:, respectively ,? ?)?"
-_FOLLOWS = re.compile(rf"{_ASIDES}(?:(?:N )?(?:for|of|in(?= (?:the|neat|pure)| $)) {_WORDS}{{0,5}}|\( (?:for )?)")
-_OBTAINED = re.compile(
-    rf"{_ASIDES}(?:N )?(?:, )?(?:(?:was|were|is|are|be|been|can|could|has|have) ){{0,2}}(?:\w+ly )?"
-    r"(?:obtained|achieved|observed|found|measured|reached|recorded|reali[sz]ed|attained|reported|demonstrated|shown) "
-    rf"{_WORDS}{{1,9}}"
-)
-_MORE_VALUES = re.compile(r"(?:\) )?(?:,|and|, and|with|along with)(?: [a-z]+){0,3}(?: N(?: of| =| \()?)?|to")
-_OWNS = re.compile(rf"(?:values? )?(?:, N |and N |, and N )*(?:\w+ ){{0,2}}(?:of|for|in) {_WORDS}{{0,6}}")
-_OPENS = re.compile(r"(?:(?:[a-z]+|[-AQ]) ){0,3}\(")
 _CLAUSE_BREAKS = frozenset({";", "while", "whereas", "but", "although"})
-_IN_MIXTURE = re.compile(r"\b(?:blends?|mixtures?|composites?|copolymers?) (?:\w+ )?(?:of|from|between)(?: \w+)?$")
 
 Evidence = dict[str, float]
 
@@ -97,8 +84,8 @@ class SampleLinker:
         self._has_polymer = any(sample.main.material.role in POLYMERIC for sample in samples)
 
     def link(self, sentence: Sentence, links: Sequence[Link], earlier_lists: list[list[Sample]]) -> list[Choice]:
-        listed = _pair_off(sentence, links, earlier_lists)
-        ties = _ties(sentence, links)
+        listed = pair_off(sentence, links, earlier_lists)
+        ties = direct_ties(sentence, links)
         elsewhere = {} if self._has_subject(sentence, links[0].value) else self._elsewhere(sentence)
         choices = []
         for link in links:
@@ -117,7 +104,7 @@ class SampleLinker:
             paired = listed.get(link)
             if paired and (paired.main.material.role in POLYMERIC or not self._is_addition(sentence, paired)):
                 candidates[paired] = candidates.get(paired, self._traits_of(paired)) | {"same place in list": 1}
-            choices.append(choose(candidates, paired))
+            choices.append(_choose(candidates, paired))
         for link, choice in zip(links, choices, strict=True):
             if choice.sample and not sentence.compared[link.value.position]:
                 self._last = choice.sample
@@ -144,7 +131,7 @@ class SampleLinker:
         number = bisect_left(self._sentence_starts, sentence.start)
         form = FORM.search(sentence.stretch(0, 8))
         found: dict[Sample, Evidence] = {}
-        seen = set()
+        seen: set[tuple[int, bool, bool]] = set()
         for sample in reversed(self._samples[max(first - EARLIER_MENTIONS, 0) : first]):
             traits = self._traits_of(sample)
             same_form = form is not None and form_of(self._text, sample) == form[1]
@@ -171,7 +158,7 @@ class SampleLinker:
         return self._traits[sample]
 
 
-def choose(candidates: dict[Sample, Evidence], listed: Sample | None) -> Choice:
+def _choose(candidates: dict[Sample, Evidence], listed: Sample | None) -> Choice:
     """The certainty is the best material's share of a softmax over the candidates and "none of these"."""
     if not candidates:
         return Choice(None, 0.5)
@@ -186,7 +173,7 @@ def choose(candidates: dict[Sample, Evidence], listed: Sample | None) -> Choice:
 
 
 def _placement(sentence: Sentence, link: Link, sample: Sample) -> Evidence:
-    value, name = link.value, link.name
+    value = link.value
     first, last = sorted((sample.position, value.position))
     between = sentence.words[first + 1 : last]
     evidence: Evidence = {"before" if first == sample.position else "after": 1}
@@ -199,81 +186,8 @@ def _placement(sentence: Sentence, link: Link, sample: Sample) -> Evidence:
         evidence["other side of comparison"] = 1
     elif sentence.compared[value.position]:
         evidence["same side of comparison"] = 1
-    if sentence.start <= name.start and name.position < sample.position and not _has_values(sentence, name, sample):
-        gap = sentence.outside_brackets(name, sample)
-        if _OWNS.fullmatch(gap + " ") and ("V" not in between or "N" not in between):
-            evidence["owns name"] = 1
-            evidence["owns name directly"] = gap in ("of", "of the")
-            evidence["filler owns name"] = gap in ("of", "of the") and sample.main.material.role is Role.MATERIAL
+    if owns := ownership(sentence, link, sample):
+        evidence["owns name"] = 1
+        evidence["owns name directly"] = owns in ("of", "of the")
+        evidence["filler owns name"] = owns in ("of", "of the") and sample.main.material.role is Role.MATERIAL
     return evidence
-
-
-def _has_values(sentence: Sentence, name: Name, sample: Sample) -> bool:
-    return "V" in sentence.words[name.position : sample.position]
-
-
-def _ties(sentence: Sentence, links: Sequence[Link]) -> dict[Link, tuple[Sample, str]]:
-    """The sample that the grammar ties to each value: "5 MPa for PS", or "PS (5 MPa)"."""
-    found: dict[Link, tuple[Sample, str]] = {}
-    following: Link | None = None
-    for link in reversed(links if sentence.samples else ()):
-        value = link.value
-        sample = next((sample for sample in sentence.samples if sample.position > value.position), None)
-        if sample and sample.position - value.position < 24:
-            gap = sentence.outside_brackets(value, sample) + " "
-            if _FOLLOWS.fullmatch(gap.lstrip()):
-                found[link] = sample, "follows value"
-            elif _OBTAINED.fullmatch(gap):
-                found[link] = sample, "follows values"
-        if link not in found and (opener := _opener(sentence, value)):
-            found[link] = opener, "opens bracket"
-        elif link not in found and following and following in found and found[following][1] != "opens bracket":
-            same_side = sentence.compared[value.position] == sentence.compared[following.value.position]
-            if same_side and _MORE_VALUES.fullmatch(sentence.outside_brackets(value, following.value)):
-                is_listed = link.run == following.run and not value.becomes
-                found[link] = found[following] if is_listed else (found[following][0], "follows values")
-        following = link
-    return found
-
-
-def _opener(sentence: Sentence, value: Number) -> Sample | None:
-    bracket = sentence.brackets[value.position]
-    sample = next((sample for sample in reversed(sentence.samples) if sample.position < bracket), None)
-    if sample is None or (sentence.compared[sample.position] and not sentence.compared[value.position]):
-        return None
-    return sample if _OPENS.fullmatch(sentence.stretch(sample.position + 1, bracket + 1)) else None
-
-
-def _pair_off(sentence: Sentence, links: Sequence[Link], earlier_lists: list[list[Sample]]) -> dict[Link, Sample]:
-    """Several values of one property go with as many listed samples, in order."""
-    if len(links) < 2:
-        return {}
-    respectively = "respectively" in sentence.words
-    lists = [
-        run for run in sample_lists(sentence) if respectively or not _IN_MIXTURE.search(sentence.before(run[0], 4))
-    ]
-    if not lists and not earlier_lists:
-        return {}
-    groups: dict[object, list[Link]] = {}
-    for link in links:
-        groups.setdefault((link.name, link.run), []).append(link)
-    for link in links if respectively else ():
-        groups.setdefault(name_key(link.name.full_text), []).append(link)
-    paired: dict[Link, Sample] = {}
-    for group in groups.values():
-        slots = [link for link in group if not link.value.becomes]
-        first, last = group[0].value, group[-1].value
-        options = [run for run in lists if len(run) == len(slots)]
-        after = [run for run in options if run[0].position > last.position]
-        before = [run for run in options if run[0].position < first.position]
-        if after and (not before or _FOLLOWS.fullmatch(sentence.outside_brackets(last, after[0][0]) + " ")):
-            chosen = after[0]
-        elif before:
-            chosen = min(reversed(before), key=lambda run: run[0].main.material.role not in POLYMERIC)
-        else:
-            chosen = next((run for run in reversed(earlier_lists) if len(run) == len(slots)), [])
-        place = 0
-        for link in group if chosen else ():
-            paired.setdefault(link, chosen[min(place, len(chosen) - 1)])
-            place += not link.value.becomes
-    return paired

@@ -97,6 +97,10 @@ def test_lists(extract, marked, expected):
     =
     «P PE» has a narrow distribution («V 1.9» < «N Mw/Mn» < «V 2.9»).
     = PE Mw/Mn 1.9..2.9
+    «P PA66» has a «N Tm» of «V 260 °C» («V 533 K»).
+    = PA66 Tm 260
+    «P PS» has «N Mw»/«N Mn» = «V 1.2».
+    = PS Mw/Mn 1.2
     «P PET» «N melts» at «V 255 °C».
     = PET melts 255
 """)
@@ -159,6 +163,18 @@ def test_names(extract, marked, expected):
     = Polyamide rejection 98
     The «N Tg» is «V 100 °C».
     = None Tg 100
+    «P PA66» melts higher than «P PA6», whose «N Tm» is «V 220 °C».
+    = PA6 Tm 220
+    «P PA66» has a «N Tm» of «V 260 °C» («P PA6»: «V 220 °C»).
+    = PA66 Tm 260; PA6 Tm 220
+    Relative to the «V 220 °C» «N Tm» of «P PA6», that of «P PA66» is «V 260 °C».
+    = PA6 Tm 220; PA66 Tm 260
+    «P PA6» and «P PA66» were dried. The former has a «N Tm» of «V 220 °C» and the latter «V 260 °C».
+    = PA6 Tm 220; PA66 Tm 260
+    «P PEEK» was modified. Sulfonated «P PEEK» has an «N IEC» of «V 1.8 meq/g».
+    = Sulfonated PEEK IEC 1.8
+    «P PSf» has a «N flux» of «V 3 LMH» for «A 500 mg/L» «O phenol» in the feed.
+    = PSf flux 3
 """)
 def test_materials(extract, marked, expected):
     assert summary(extract(marked)) == expected
@@ -237,6 +253,9 @@ def test_ranges_pairs_and_changes(extract, marked, expected):
         "The «N conductivity» of «P PS» rose «V 3 orders of magnitude».",
         "The «N PCE» of «P PM6» gained «V 2» percentage points.",
         "The «N tensile strength» of «P PS» was «V 135%» of the original value.",
+        "The «N Tg» of «P PS» changed little («V ±2 °C»).",
+        "The «N Tg» of «P PS» is «V 120 K» in excess of that of «P PCL».",
+        "The «N crystallinity» of «P PS» showed a «V 12%» relative loss.",
         "The «N Tg» of «P PS» and «P PVC» differ by «V 12 °C».",
     ],
 )
@@ -347,6 +366,16 @@ def conditions(records):
     = wavelength 633 nm
     «P PEO» has a «N conductivity» of «V 1 mS/cm» in the temperature range of 20–80 °C.
     = temperature 20–80 °C
+    The «N dielectric constant» (1 MHz) of «P PI» was «V 2.9».
+    = frequency 1 MHz
+    «P PI» has a «N transmittance» above «V 85%» in the 400–800 nm range.
+    = wavelength 400–800 nm
+    «P PI» has a 550 nm «N transmittance» of «V 85%».
+    = wavelength 550 nm
+    «P PEO» has a «N conductivity» of «V 1 mS/cm» at $T=300$ K.
+    = temperature 300$ K
+    «P PI» has a «N Td» of «V 515 °C» and leaves much char even at 800 °C.
+    = none
     «P PAA» has a «N zeta potential» of «V −30 mV» at pH 7.4.
     = pH pH 7.4
     «P PLA» annealed at 110 °C has a «N modulus» of «V 3 GPa».
@@ -430,6 +459,24 @@ def makeups(records):
 """)
 def test_composition(extract, marked, expected):
     assert makeups(extract(marked)) == expected
+
+
+def test_a_gas_takes_the_name_of_what_was_measured(extract):
+    records = extract(
+        "«P PIM-1» has a «N CO2» and «N O2 permeability» of «V 4000 and 900 Barrer», "
+        "and selectivities for «N CO2/N2» («V 20») and «N O2/N2» («V 4»)."
+    )
+    assert [(record.property, record.value) for record in records] == [
+        ("CO2 permeability", 4000),
+        ("O2 permeability", 900),
+        ("CO2/N2 selectivity", 20),
+        ("O2/N2 selectivity", 4),
+    ]
+
+
+def test_a_share_of_the_initial_value_is_a_retention(extract):
+    (record,) = extract("«P PANI» retains «V 92%» of its initial «N capacitance».")
+    assert (record.property, record.value) == ("capacity retention", 92)
 
 
 def test_monomers_and_class(extract):
