@@ -45,7 +45,8 @@ def demo_workspace(folder: Path) -> Workspace:
 def fill(workspace: Workspace, progress: Progress) -> None:
     if not labels_stamp(workspace.db):
         _add_simulated_work(workspace)
-    import_files(workspace, [SAMPLE / "unlabelled.jsonl"], progress)
+    if refused := import_files(workspace, [SAMPLE / "unlabelled.jsonl"], progress).refused:
+        raise UserError(refused[0])
     if current_model(workspace) is None:
         progress.note(train_model(workspace, progress).summary)
     progress.note(extract_records(workspace, progress).summary)

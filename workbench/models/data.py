@@ -7,6 +7,7 @@ from pathlib import Path
 from annotation.documents import LabelledDocument
 from training.duplicates import NearDuplicates, fingerprint, load_fingerprints
 from training.splitting import DEV, Split, split_documents
+from workbench.guidelines.unchecked import settled_as_far_as_checked
 from workbench.models.current import current_model, model_folder
 from workbench.store.labels import AnnotatedDocument, annotated_documents
 from workbench.store.splits import stored_splits
@@ -23,8 +24,8 @@ class LabelledData:
 
 def labelled_data(workspace: Workspace) -> LabelledData:
     """New documents get a side here. It is stored only once a model relies on it."""
-    sources = {found.key: found for found in annotated_documents(workspace.db, workspace.guidelines.ontology)}
-    documents = {key: found.settled for key, found in sources.items()}
+    sources = _sources(workspace)
+    documents = settled_as_far_as_checked(workspace, sources)
     # A model from another workspace may have been trained on documents that are new here.
     current = current_model(workspace)
     drawable = unseen(documents, model_folder(workspace, current.name)) if current else documents
@@ -33,10 +34,13 @@ def labelled_data(workspace: Workspace) -> LabelledData:
 
 def validation_documents(workspace: Workspace) -> dict[int, LabelledDocument]:
     """Those whose side is stored, with today's labels."""
-    keys = [key for key, side in stored_splits(workspace.db).items() if side == DEV]
-    return {
-        found.key: found.settled for found in annotated_documents(workspace.db, workspace.guidelines.ontology, keys)
-    }
+    sides = stored_splits(workspace.db)
+    documents = settled_as_far_as_checked(workspace, _sources(workspace))
+    return {key: document for key, document in documents.items() if sides.get(key) == DEV}
+
+
+def _sources(workspace: Workspace) -> dict[int, AnnotatedDocument]:
+    return {found.key: found for found in annotated_documents(workspace.db, workspace.guidelines.ontology)}
 
 
 def unseen(documents: Mapping[int, LabelledDocument], folder: Path) -> dict[int, LabelledDocument]:

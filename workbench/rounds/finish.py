@@ -44,7 +44,7 @@ def _review(workspace: Workspace, number: int, accept_agreement: bool) -> str:
     kappa, least = report.fleiss_kappa, workspace.settings.rounds.min_kappa
     if kappa is not None and kappa < least and not accept_agreement and (cases := open_cases(workspace, number)):
         raise UserError(
-            f"Round {number} waits for the curator: its Fleiss kappa is {kappa:.2f}, under the threshold of {least}. "
+            f"Round {number} waits for the curator: its Fleiss kappa is {kappa:.3f}, under the threshold of {least}. "
             f"Settle its {len(cases)} open cases on the Adjudication page and finish it again, "
             "or train regardless with `workbench round finish --accept-agreement`."
         )

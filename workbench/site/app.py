@@ -2,7 +2,6 @@
 
 import hashlib
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -53,11 +52,8 @@ def create_app(root: Path, **config: Any) -> Flask:
     auth.install(app)
     display.install(app)
     for area in AREAS:
-        if find_spec(f"workbench.site.{area}"):
-            app.register_blueprint(import_module(f"workbench.site.{area}").blueprint)
-    app.jinja_env.globals["menu"] = {
-        area: title for area, title in AREAS.items() if title and f"{area}.index" in app.view_functions
-    }
+        app.register_blueprint(import_module(f"workbench.site.{area}").blueprint)
+    app.jinja_env.globals["menu"] = {area: title for area, title in AREAS.items() if title}
     app.register_error_handler(UserError, _explain)
     app.register_error_handler(HTTPException, _show_http_error)
     app.after_request(_add_guard_headers)

@@ -3,6 +3,7 @@
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
+from workbench.agreement.report import figure
 from workbench.jobs.state import latest_job
 from workbench.overview import overview
 from workbench.site.context import current_workspace
@@ -14,7 +15,10 @@ blueprint = Blueprint("overview", __name__)
 @blueprint.get("/")
 def index() -> str:
     workspace = current_workspace()
-    return render_template("overview.html", workspace=workspace, state=overview(workspace), job=latest_job(workspace))
+    state = overview(workspace)
+    return render_template(
+        "overview.html", workspace=workspace, state=state, kappa=figure(state.kappa), job=latest_job(workspace)
+    )
 
 
 @blueprint.post("/train")
