@@ -36,7 +36,8 @@ class DictionaryTagger:
         names: list[Hit] = []
         materials: list[Hit] = []
         hidden: list[Hit] = []
-        for hit in self._materials.find(text, list(self._matcher.find(text))):
+        listed = list(self._matcher.find(text))
+        for hit in self._materials.find(text, listed):
             if hit.term.label is None:
                 hidden.append(hit)
             else:
@@ -50,7 +51,8 @@ class DictionaryTagger:
         for label, stretches in ((self._value, found.values), (self._amount, found.amounts)):
             if label:
                 spans += [Span(start, end, label, LISTED_SCORE) for start, end in stretches]
-        return longest([*spans, *_spans(names)])
+        switched_off = {(hit.start, hit.end) for hit in listed if not hit.term.used}
+        return longest([*spans, *_spans(name for name in names if (name.start, name.end) not in switched_off)])
 
 
 class GapFiller:

@@ -158,6 +158,11 @@ def test_a_switched_off_term_does_not_hide_a_shorter_one(polymer, tmp_path):
     assert found(tagger, "PMMA with fumed silica.") == ["PMMA", "silica"]
 
 
+def test_a_switched_off_property_is_not_guessed_from_its_last_word(polymer, tmp_path):
+    tagger = with_terms(polymer, tmp_path, "dry peel strength,PROPERTY_NAME,no\n")
+    assert found(tagger, "The PDMS tape had a dry peel strength of 4 N/cm.", "PROPERTY_NAME") == []
+
+
 def test_an_ontology_with_no_polymers_or_values(tmp_path):
     labels = {"MAT": "material", "PRO": "property", "CMT": "other"}
     ontology = "".join(f'[[labels]]\nname = "{name}"\nrole = "{role}"\n' for name, role in labels.items())
