@@ -92,7 +92,7 @@ def main() -> None:
     ranked = rank_suspects(documents, candidates)
     print(f"{len(documents)} abstracts, {len(planted)} planted mistakes, {time.process_time() - started:.0f} CPU s")
     for top in (100, 250, 500):
-        hits = [hit for one in ranked[:top] if (hit := next((p for p in planted if p.is_found_by(one)), None))]
+        hits = {hit for one in ranked[:top] if (hit := next((p for p in planted if p.is_found_by(one)), None))}
         kinds = ", ".join(f"{kind} {count}" for kind, count in Counter(hit.kind for hit in hits).most_common())
         mended = sum(
             any((one.document, one.suggested) == (hit.document, hit.right) for one in ranked[:top]) for hit in hits
