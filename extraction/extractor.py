@@ -134,7 +134,7 @@ class _Abstract:
         _lend_units(links)
         links[1:] = [link for left, link in pairwise(links) if not _restates(sentence, left, link)]
         lists = []
-        if not LOOKS_BACK.isdisjoint(sentence.words):
+        if not LOOKS_BACK.isdisjoint(sentence.words) or (not sentence.samples and max(map(len, runs)) > 2):
             lists = [run for back in range(max(number - 3, 0), number) for run in sample_lists(self._sentence(back))]
         choices = self._linker.link(sentence, links, lists)
         conditions = link_conditions(text, sentence, links, find_conditions(text, sentence, [k.value for k in links]))

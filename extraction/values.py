@@ -14,6 +14,7 @@ from extraction.changes import is_before_and_after
 from extraction.mentions import trimmed
 from extraction.sentence import Item, Number
 
+_CITATION = re.compile(r"(?:^% \d+|\d\d,\d\d)$")
 _DIGIT = re.compile(r"[0-9]")
 _NOT_A_UNIT = re.compile(
     r"\W*(?:$|(?:an?|and|a[st]|by|for|from|i[ns]|o[fnr]|the|to|v[se]\w*|was|which|with|when|times|fold|orders?|x"
@@ -50,7 +51,7 @@ def read_numbers(
             number.letter = "A"
         elif values is None:
             number.letter = "V"
-    _spread_along_lists(numbers)
+    _spread_along_lists(text, numbers)
     for span in values or ():
         if not any(number.start < span.end and span.start < number.end for number in numbers):
             numbers += _unread(text, span)
@@ -108,7 +109,7 @@ def _take_unknown_unit(text: str, number: Number, span: Span) -> None:
         number.unit, number.end = rest, end
 
 
-def _spread_along_lists(numbers: list[Number]) -> None:
+def _spread_along_lists(text: str, numbers: list[Number]) -> None:
     """In "5, 7 and 9 MPa", a span on any number marks them all."""
     pairs = [
         (left, right)
@@ -116,8 +117,17 @@ def _spread_along_lists(numbers: list[Number]) -> None:
         if left.list_start == right.list_start and left.unit == right.unit and (left.unit or left.becomes)
     ]
     for marked, other in [*pairs, *((right, left) for left, right in reversed(pairs))]:
-        if marked.letter != "Q" and other.letter == "Q":
+        if (
+            marked.letter != "Q"
+            and other.letter == "Q"
+            and not _CITATION.search(text[max(other.start - 2, 0) : other.end])
+        ):
             other.letter, other.score = marked.letter, marked.score * 0.95
+
+
+def _is_prose(written: str) -> bool:
+    """As in "is up-shifted", where a span marks a trend and not a value."""
+    return written.endswith("ed") and not written.startswith("not ")
 
 
 def _unread(text: str, span: Span) -> list[Number]:
@@ -127,6 +137,6 @@ def _unread(text: str, span: Span) -> list[Number]:
         number = _numbers(written, found[0], start)[0]  # Run into the word before it: "of5 MPa".
         number.letter, number.score = "V", span.score
         return [number]
-    if start >= end or "_" in written:
+    if start >= end or "_" in written or _is_prose(written):
         return []
     return [Number(start, end, span.score, letter="V", measures=(), unit="", fault="no number could be read")]

@@ -80,6 +80,8 @@ def read_term(text: str, start: int) -> Term | None:
         if decimals and (short := _LAST_DIGITS_ERROR.match(text, term.end)):
             term.error, term.end = scaled(float(short[1]), -len(decimals)), short.end()
         term.power, term.end = read_power(text, term.end)
+    if text[term.end : term.end + 1] == "^" and text[term.end + 1 : term.end + 2].isdigit() and term.power is None:
+        term.fault = "the number is malformed"
     if (match["sign"] or "+")[0] != "+":
         term.mantissa = -term.mantissa
     term.unit, term.end = read_unit(text, term.end)

@@ -49,7 +49,12 @@ def value_runs(sentence: Sentence, values: Sequence[Number]) -> list[list[list[N
             if last.becomes is value:
                 run[-1].append(value)
                 break
-            if value.position - last.position < 30 and _VALUE_GAP.fullmatch(sentence.outside_brackets(last, value)):
+            leaves_bracket = sentence.brackets[last.position] > sentence.brackets[value.position]
+            if (
+                not leaves_bracket
+                and value.position - last.position < 30
+                and _VALUE_GAP.fullmatch(sentence.outside_brackets(last, value))
+            ):
                 run.append([value])
                 break
         else:

@@ -126,6 +126,8 @@ def _nearest(sentence: Sentence, value: Number, links: list[Link], run: int) -> 
         has_unlike_value = other is not None and not _alike(other.value, value)
         if other is not None and other.value.position < name.position < value.position:
             cost, direct = cost + 4, False
+        elif other is not None and sentence.is_aside(name, value):
+            cost += 4
         elif has_unlike_value:
             cost += 2 if agreement == 2 else 6
         elif other is not None and other is links[-1] and other.run == run:

@@ -48,6 +48,7 @@ WEIGHTS = {
     "follows value": 4.5,
     "follows values": 2.5,
     "opens bracket": 4.5,
+    "has outer value": 2.5,
     "owns name": 2.5,
     "owns name directly": 2.0,
     "filler owns name": 3.0,
@@ -87,7 +88,8 @@ class SampleLinker:
         listed = pair_off(sentence, links, earlier_lists)
         ties = direct_ties(sentence, links)
         elsewhere = {} if self._has_subject(sentence, links[0].value) else self._elsewhere(sentence)
-        choices = []
+        choices: list[Choice] = []
+        hosts: dict[int, Sample] = {}  # By where a bracket after a value would open: "7% (FF = 0.6)".
         for link in links:
             candidates = dict(elsewhere)
             for sample in sentence.samples:
@@ -101,10 +103,15 @@ class SampleLinker:
                     candidates[sample][tie] = tie == "opens bracket" or not is_solute
                 elif is_rival and ties.get(link, (None,))[0] is not sample:
                     candidates[sample]["has own value"] = 1
+            bracket = sentence.brackets[link.value.position]
+            if (host := hosts.get(bracket)) and host in candidates and not sentence.compared[link.value.position]:
+                candidates[host] = candidates[host] | {"has outer value": 1}
             paired = listed.get(link)
             if paired and (paired.main.material.role in POLYMERIC or not self._is_addition(sentence, paired)):
                 candidates[paired] = candidates.get(paired, self._traits_of(paired)) | {"same place in list": 1}
             choices.append(_choose(candidates, paired))
+            if choices[-1].sample:
+                hosts[link.value.position + 1] = choices[-1].sample
         for link, choice in zip(links, choices, strict=True):
             if choice.sample and not sentence.compared[link.value.position]:
                 self._last = choice.sample

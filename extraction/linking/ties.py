@@ -118,7 +118,8 @@ def pair_off(sentence: Sentence, links: Sequence[Link], earlier_lists: list[list
         elif before:
             chosen = min(reversed(before), key=lambda run: run[0].main.material.role not in POLYMERIC)
         else:
-            chosen = next((run for run in reversed(earlier_lists) if len(run) == len(slots)), [])
+            fits = [run for run in earlier_lists if len(run) == len(slots) and run[0].main.material.role in POLYMERIC]
+            chosen = fits[-1] if fits else []
         place = 0
         for link in group if chosen else ():
             paired.setdefault(link, chosen[min(place, len(chosen) - 1)])

@@ -39,6 +39,10 @@ def cases(table):
     = PLA Tg 60; PET Tg 75; PLA Tm 170; PET Tm 255
     «P PLA» and «P PET» show «N Tg» of «V 60 and 75 °C» and «N moduli» of «V 3 and 2 GPa», respectively.
     = PLA Tg 60; PET Tg 75; PLA moduli 3000; PET moduli 2000
+    «P P1» and «P P2» reach «N PCEs» of «V 7%» («N FF» = «V 60%») and «V 8%» («N FF» = «V 65%»).
+    = P1 PCEs 7; P1 FF 60; P2 PCEs 8; P2 FF 65
+    «P P1», «P P2» and «P P3» were made. The «N band gaps» are «V 1.5, 1.6 and 1.8 eV».
+    = P1 band gaps 1.5; P2 band gaps 1.6; P3 band gaps 1.8
     «P P1» and «P P2» were made. Their «N band gaps» are «V 1.5 and 1.8 eV», respectively.
     = P1 band gaps 1.5; P2 band gaps 1.8
     The «N PDI» and «N Mn» of «P PS» were «V 1.2» and «V 30 kDa», respectively.
