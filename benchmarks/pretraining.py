@@ -37,15 +37,11 @@ def fill(workspace: Workspace, data: Path) -> None:
     import_files(workspace, [data / "unlabelled" / "arxiv-polymers.jsonl"])
 
 
-def measure(workspace: Workspace, abstracts: int, labelled: int, epochs: int, seeds: int) -> None:
-    started = time.process_time()
-    pretrained = pretrain_encoder(workspace, SILENT, COMPACT, abstracts=abstracts)
-    print(f"{pretrained.report} in {(time.process_time() - started) / 60:.1f} CPU minutes", flush=True)
-
+def compare_encoders(workspace: Workspace, pretrained: str, labelled: int, epochs: int, seeds: int) -> None:
     split = labelled_data(workspace).split
     taught = random.Random(0).sample(list(split.on(TRAIN).values()), labelled)
     held_out = [*split.on(DEV).values(), *split.on(TEST).values()]
-    runs: dict[str, list[list[Scores]]] = {COMPACT: [], pretrained.encoder: []}
+    runs: dict[str, list[list[Scores]]] = {COMPACT: [], pretrained: []}
     for seed in range(seeds):
         for encoder, scores in runs.items():
             recipe = workspace_recipe(workspace, encoder, None, seed, epochs).model_copy(update={"light_networks": 0})
@@ -56,7 +52,6 @@ def measure(workspace: Workspace, abstracts: int, labelled: int, epochs: int, se
         print(f"{encoder}: mean F1 {fmean(sum(run, Scores()).f1 for run in scores):.1f}")
     before, after = ([sum(document, Scores()) for document in zip(*scores, strict=True)] for scores in runs.values())
     print(f"With seeds pooled, the pretrained encoder is {compare(after, before).describe(COMPACT)}")
-    print(f"{(time.process_time() - started) / 60:.1f} CPU minutes in all")
 
 
 def main() -> None:
@@ -70,7 +65,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         workspace = Workspace.create(Path(folder), encoder=COMPACT)
         fill(workspace, arguments.data)
-        measure(workspace, arguments.abstracts, arguments.labelled, arguments.epochs, arguments.seeds)
+        started = time.process_time()
+        pretrained = pretrain_encoder(workspace, SILENT, COMPACT, abstracts=arguments.abstracts)
+        print(f"{pretrained.report} in {(time.process_time() - started) / 60:.1f} CPU minutes", flush=True)
+        compare_encoders(workspace, pretrained.encoder, arguments.labelled, arguments.epochs, arguments.seeds)
         workspace.close()
 
 

@@ -2,15 +2,17 @@
 
 import hashlib
 from collections import Counter
+from pathlib import Path
 
 from annotation.progress import Progress
+from guidelines.errors import UserError
 from training.cards import CARD_FILE, Card, TrainingData
 from training.data_checks import check_data
 from training.duplicates import save_fingerprints
 from training.splitting import DEV, TEST, TRAIN
 from workbench.guidelines.versions import record_current
 from workbench.jobs.lock import heavy_work
-from workbench.models.current import MODELS_FOLDER
+from workbench.models.current import MODELS_FOLDER, open_model
 from workbench.models.data import TRAINED_ON_FILE, LabelledData, labelled_data
 from workbench.models.encoders import workspace_recipe
 from workbench.models.registry import Registration, register, unfinished_folder
@@ -40,8 +42,7 @@ def train_model(
             progress.note(f"Warning: {warning}")
         folder = unfinished_folder(workspace.root / MODELS_FOLDER, encoder)
         described = _describe(workspace, data)
-        card = Card.load(folder)
-        # A card is there already when a run was interrupted after its last epoch.
+        card = _finished_card(workspace, folder)
         if card is None or (card.recipe, card.data) != (recipe, described):
             from training.trainer import train
 
@@ -61,6 +62,16 @@ def train_model(
             )
             card.save(folder)
         return register(workspace, folder, card, data, progress, trained_here=True)
+
+
+def _finished_card(workspace: Workspace, folder: Path) -> Card | None:
+    """The card of a whole model, left by a run that was interrupted after its last epoch."""
+    try:
+        if card := Card.load(folder):
+            open_model(folder, folder.name, card, workspace.guidelines.ontology)
+    except UserError:
+        return None
+    return card
 
 
 def _describe(workspace: Workspace, data: LabelledData) -> TrainingData:

@@ -116,3 +116,11 @@ def test_a_lost_model_is_explained_and_does_not_block_the_next(trained, bad_chec
     with pytest.raises(UserError, match="model-1 is missing"):
         load_model(trained)
     assert "model-2 is now the current model" in cli("models", "adopt", bad_checkpoint).stdout
+
+
+def test_a_damaged_leftover_is_trained_again(workspace, rows, label, cli, stop_at):
+    label(rows(3))
+    with pytest.raises(KeyboardInterrupt):
+        train_model(workspace, stop_at("Scoring"), epochs=1)
+    (workspace.root / "models/.unfinished-fast/tagger.safetensors").write_bytes(b"cut")
+    assert "Epoch 1" in cli("train", "--epochs", 1).stderr
