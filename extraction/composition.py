@@ -57,12 +57,18 @@ class Makeup:
 
 
 class Composer:
-    """For one abstract. `sentence_at` gives a sentence by its number."""
+    """For one abstract. By its number, `sentence_at` gives a sentence and `samples_in`, quicker, its samples."""
 
     def __init__(
-        self, text: str, samples: list[Sample], sentence_at: Callable[[int], Sentence], resolver: MaterialResolver
+        self,
+        text: str,
+        samples: list[Sample],
+        sentence_at: Callable[[int], Sentence],
+        samples_in: Callable[[int], list[Sample]],
+        resolver: MaterialResolver,
     ) -> None:
         self._text, self._sentence_at, self._resolver = text, sentence_at, resolver
+        self._samples_in = samples_in
         materials = {id(part.material): part.material for sample in samples for part in sample.parts}
         self._is_alone = sum(material.role is not Role.MONOMER for material in materials.values()) < 2
         self._introductions: dict[tuple[int, int, bool], Partners] = {}
@@ -98,7 +104,8 @@ class Composer:
         key = number, id(material), is_composite
         if key not in self._introductions:
             earlier = range(number - 1, max(number - SENTENCES_BACK, 0) - 1, -1)
-            found = next(filter(None, (self._named_with(self._sentence_at(n), material) for n in earlier)), {})
+            mixing = (self._sentence_at(n) for n in earlier if _names_with_another(self._samples_in(n), material))
+            found = next(filter(None, (self._named_with(sentence, material) for sentence in mixing)), {})
             if is_composite and not any(part.material.role is Role.MATERIAL for part in found):
                 found |= next(filter(None, (self._fillers(self._sentence_at(n)) for n in earlier)), {})
             self._introductions[key] = found
@@ -177,6 +184,11 @@ class Composer:
             return Makeup([], called or "neat")
         roles = {sample.main.material.role, *(component["role"] for component in components)}
         return Makeup(components, "composite" if Role.MATERIAL in roles else "blend")
+
+
+def _names_with_another(samples: list[Sample], material: Material) -> bool:
+    others = [part.material is not material for sample in samples for part in sample.parts]
+    return any(others) and not all(others)
 
 
 def _own_parts(sentence: Sentence, sample: Sample, value: Number | None) -> Partners:

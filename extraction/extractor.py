@@ -1,8 +1,7 @@
 """Text and spans in, records out."""
 
 import math
-import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from operator import attrgetter
@@ -41,7 +40,6 @@ UNPAIRED = 0.7
 
 Located = TypeVar("Located", Span, Sample, Name)
 _start = attrgetter("start")
-_DIGIT = re.compile(r"[0-9]")
 
 
 class Extractor:
@@ -89,28 +87,27 @@ class _Abstract:
         self._sentences: dict[int, Sentence] = {}
         self._cues: dict[Entry, int] = {}
         starts = [start for start, _ in self._bounds]
+        anchors: Sequence[Span | Name] = names.marked if values is None else values
+        self._with_values = {bisect_right(starts, anchor.start) - 1 for anchor in anchors} - {-1}
         self._monomers = Monomers(text, self._samples, starts)
         self._linker = SampleLinker(text, self._samples, starts)
-        self._composer = Composer(text, self._samples, self._sentence, resolver)
+        self._composer = Composer(text, self._samples, self._sentence, self._samples_in, resolver)
 
     def records(self) -> Iterator[Record]:
-        for number, (start, end) in enumerate(self._bounds):
-            if self._has_values(start, end):
-                yield from self._sentence_records(number)
+        for number in sorted(self._with_values):
+            yield from self._sentence_records(number)
 
-    def _has_values(self, start: int, end: int) -> bool:
-        if self._values is None:
-            return bool(_within(self._names.marked, start, end) and _DIGIT.search(self._text, start, end))
-        return bool(_within(self._values, start, end))
+    def _samples_in(self, number: int) -> list[Sample]:
+        return _within(self._samples, *self._bounds[number])
 
     def _sentence(self, number: int) -> Sentence:
         if number not in self._sentences:
             start, end = self._bounds[number]
-            samples = _within(self._samples, start, end)
+            samples = self._samples_in(number)
             names = _within(self._names.marked, start, end)
             amounts = _within(self._amounts, start, end)
             values = None if self._values is None else _within(self._values, start, end)
-            has_values = self._has_values(start, end)
+            has_values = number in self._with_values
             if has_values:
                 taken: list[Span | Sample] = [*samples, *amounts]
                 names = [

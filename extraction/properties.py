@@ -4,21 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate, compress
 
 from extraction.units import Unit, named_unit
 from guidelines.errors import UserError
 from guidelines.loader import Guidelines
 from guidelines.properties import PROPERTIES_FILE, Property, load_properties
 
-LONGEST_NAME = 7
-"""In words."""
-
 _LATEX = re.compile(r"\\(?:mathrm|text|rm|mathit|it)\b")
 _NOT_ALPHANUMERIC = re.compile(r"['’]s\b|[\W_]+")
 _NOT_SYMBOL = re.compile(r"['’]s$|[^\w'\[\]+%]+|_")
 _PLURAL = re.compile(r"(?:ies|ices|(?<=x)es|(?<=ss)es|(?<=modul)i|(?<=m[ai][xn]im)a|(?<![su])s)$")
 _SINGULAR = {"ies": "y", "ices": "ex", "i": "us", "a": "um"}
-_WORD = re.compile(r"[^\W_]+(?:['’]s\b|%| ?_ ?\{[^{}]{1,12}\}s?)?")
+_WORD = re.compile(r"([^\W_]+(?:['’]s\b|%| ?_ ?\{[^{}]{1,12}\}s?)?)")
 _BRACKET = re.compile(r"\([^()]*\)")
 _BREAK = re.compile(r"[,;:.()]")
 _COMPLEMENT = re.compile(r" (?:of|per|to|at) .*")
@@ -132,30 +130,31 @@ class PropertyIndex:
 
         A name that the table lacks counts too if it ends like one of the table's and a number follows it directly.
         """
-        words = list(_WORD.finditer(text, start, end))
+        pieces = _WORD.split(text[start:end])  # Gaps and words in turn.
+        ends = list(accumulate(map(len, pieces), initial=start))[1:]
         edge = end
-        for last in [place for place, word in enumerate(words) if self._may_end_name(word[0])][::-1]:
-            stop = words[last].end()
-            if stop <= edge and (found := self._name_start(text, words[max(last - LONGEST_NAME + 1, 0) : last + 1])):
-                edge = found.start()
-                yield edge, stop
+        for last in reversed(list(compress(range(1, len(pieces), 2), map(self._may_end_name, pieces[1::2])))):
+            if ends[last] <= edge and (first := self._first_word(text, pieces, last, ends[last])):
+                edge = ends[first - 1]
+                yield edge, ends[last]
 
-    def _name_start(self, text: str, words: list[re.Match[str]]) -> re.Match[str] | None:
-        last = words[-1]
-        if self._is_symbol(last[0]):
+    def _first_word(self, text: str, pieces: list[str], last: int, end: int) -> int | None:
+        if self._is_symbol(pieces[last]):
             return last
         longest = None
-        key = ""
-        for word in reversed(words):
-            key = _word_key(word[0]) + key if key else name_key(word[0])
+        key = name_key(pieces[last])
+        for first in range(last, 0, -2):
+            longest = first if key in self._names else longest
+            if first == 1 or _BREAK.search(pieces[first - 1]):
+                break
+            key = _word_key(pieces[first - 2]) + key
             if key not in self._endings:
                 break
-            if key in self._names and not _BREAK.search(text, word.start(), last.end()):
-                longest = word
-        if longest or not (self._is_head(last[0]) and _STATES_VALUE.match(text, last.end())):
+        if longest or not (self._is_head(pieces[last]) and _STATES_VALUE.match(text, end)):
             return longest
-        is_qualified = len(words) > 1 and _QUALIFYING_WORD.fullmatch(text, words[-2].start(), last.start() - 1)
-        return words[-2] if is_qualified else last if _NAMES_A_QUANTITY.fullmatch(name_key(last[0])) else None
+        if last > 1 and pieces[last - 1] == " " and _QUALIFYING_WORD.fullmatch(pieces[last - 2]):
+            return last - 2
+        return last if _NAMES_A_QUANTITY.fullmatch(name_key(pieces[last])) else None
 
     def _reads_like_name(self, text: str) -> bool:
         """Whether a span that is marked as a material reads like a property."""

@@ -7,6 +7,7 @@ N is a property's name, M a sample, V a value, A an amount and Q any other quant
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import compress
 
 from annotation.quantities import Measure
 from extraction.materials import Material
@@ -116,21 +117,27 @@ class Sentence:
     def _scan(self) -> None:
         outer: list[tuple[int, int]] = []
         bracket = comparison = -1
-        for position, word in enumerate(self.words):
-            if word in _MARKS:
-                if word in "([":
-                    outer.append((bracket, comparison))
-                    bracket = position
-                    if self.words[position + 1 : position + 3] in (["V", "vs"], ["V", "versus"]):
-                        comparison = -1  # In "than PS (5 vs. 3 MPa)" the first value is the subject's.
-                elif word in ")]":
-                    bracket, comparison = outer.pop() if outer else (-1, comparison)
-                elif word in _FIRST_WORDS:
-                    comparison = position if comparison < 0 and self._compares(position) else comparison
-                elif comparison > bracket and self._ends_comparison(comparison, position):
-                    comparison = -1
-            self.brackets.append(bracket)
-            self.compared.append(comparison >= 0)
+        words = self.words
+        for position in compress(range(len(words)), map(_MARKS.__contains__, words)):
+            self._extend(position, bracket, comparison)
+            word = words[position]
+            if word in "([":
+                outer.append((bracket, comparison))
+                bracket = position
+                if self.words[position + 1 : position + 3] in (["V", "vs"], ["V", "versus"]):
+                    comparison = -1  # In "than PS (5 vs. 3 MPa)" the first value is the subject's.
+            elif word in ")]":
+                bracket, comparison = outer.pop() if outer else (-1, comparison)
+            elif word in _FIRST_WORDS:
+                comparison = position if comparison < 0 and self._compares(position) else comparison
+            elif comparison > bracket and self._ends_comparison(comparison, position):
+                comparison = -1
+        self._extend(len(words), bracket, comparison)
+
+    def _extend(self, end: int, bracket: int, comparison: int) -> None:
+        count = end - len(self.brackets)
+        self.brackets += [bracket] * count
+        self.compared += [comparison >= 0] * count
 
     def _compares(self, position: int) -> bool:
         """Not so for a bound: "higher than 300 °C" compares only if it goes on "for PS"."""

@@ -44,7 +44,7 @@ _MEANINGS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Unit:
     name: str
     """As records spell it."""
@@ -62,6 +62,8 @@ class Conversion:
     offset: float = 0.0
 
     def value(self, number: float) -> float:
+        if self.scale == 1 and not self.offset:
+            return number
         converted = number * self.scale + self.offset
         return _tidy(round(converted, 9) if self.offset else converted)
 

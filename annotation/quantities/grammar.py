@@ -4,7 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 
-from annotation.quantities.numbers import FIRST_CHARACTER, Term, read_power, read_term, read_unit, scaled
+from annotation.quantities.numbers import Term, openings, read_power, read_term, read_unit, scaled
 from annotation.quantities.plain import PlainText
 from annotation.quantities.units import is_share
 
@@ -91,7 +91,8 @@ def find_quantities(text: str, start: int = 0, end: int | None = None) -> list[Q
     plain = PlainText(text, start, len(text) if end is None else end)
     quantities: list[Quantity] = []
     position = 0
-    while found := FIRST_CHARACTER.search(plain.text, position):
+    opening = openings(plain.text)
+    while found := opening.search(plain.text, position):
         first = _opening(plain.text, found.start(), position)
         term = None if first is None else read_term(plain.text, first)
         if term is None:
@@ -157,10 +158,30 @@ def _read_run(text: str, first: Term) -> tuple[list[Term], list[str]]:
 
 def _group(plain: PlainText, terms: list[Term], joiners: list[str]) -> list[Quantity]:
     cues = _cues(plain.text, terms[0].start)
-    if joiners[:1] == ["and"] and _opens_range(cues) and len(terms) > 1:
-        joiners[0] = "to"
     if cues[-2:] == ("order", "of") and terms[0].power is None and terms[0].mantissa in FLATTENED_POWERS:
         terms[0].mantissa, terms[0].power = 1.0, FLATTENED_POWERS[terms[0].mantissa]
+    groups = _split_into_items(terms, joiners, cues) if len(terms) > 1 else [terms]
+    quantities: list[Quantity] = []
+    for group in groups:
+        first = _measure(plain, group[0])
+        measures = (first,) if len(group) == 1 else (first, _measure(plain, group[-1]))
+        fault = group[0].fault or group[-1].fault
+        if not fault and not math.isfinite(abs(first.number) + abs(measures[-1].number)):
+            fault = "the number is too large"
+        qualifier = _qualifier(_cues(plain.text, group[0].start) if quantities else cues)
+        if not qualifier and (bound := _TRAILING_BOUND.match(plain.text, group[-1].end)):
+            qualifier = "above" if bound["above"] else "below"
+        if not qualifier and quantities and quantities[-1].measures[-1].borrows_unit:
+            qualifier = quantities[-1].qualifier if quantities[-1].qualifier in ("about", "up to") else None
+        list_start = quantities[0].start if quantities else first.start
+        quantities.append(Quantity(first.start, measures[-1].end, measures, qualifier, list_start, fault))
+    return quantities
+
+
+def _split_into_items(terms: list[Term], joiners: list[str], cues: tuple[str, ...]) -> list[list[Term]]:
+    """A list's items, each one number or the ends of a range."""
+    if joiners[:1] == ["and"] and _opens_range(cues):
+        joiners[0] = "to"
     for index in range(len(terms) - 2, -1, -1):
         _share(terms[index], terms[index + 1], joiners[index])
     for index in range(len(joiners) - 1):
@@ -179,21 +200,7 @@ def _group(plain: PlainText, terms: list[Term], joiners: list[str]) -> list[Quan
                 term.fault = "it is neither one number nor a range"
         else:
             groups.append([term])
-    quantities: list[Quantity] = []
-    for group in groups:
-        measures = tuple(_measure(plain, term) for term in group)
-        fault = next((term.fault for term in group if term.fault), None)
-        if not fault and not all(math.isfinite(measure.number) for measure in measures):
-            fault = "the number is too large"
-        qualifier = _qualifier(_cues(plain.text, group[0].start) if quantities else cues)
-        if not qualifier and (bound := _TRAILING_BOUND.match(plain.text, group[-1].end)):
-            qualifier = "above" if bound["above"] else "below"
-        if not qualifier and quantities and quantities[-1].measures[-1].borrows_unit:
-            qualifier = quantities[-1].qualifier if quantities[-1].qualifier in ("about", "up to") else None
-        start, ends = measures[0].start, (measures[0], measures[-1])[: len(measures)]
-        list_start = quantities[0].start if quantities else start
-        quantities.append(Quantity(start, measures[-1].end, ends, qualifier, list_start, fault))
-    return quantities
+    return groups
 
 
 def _is_list(left: Term, right: Term) -> bool:

@@ -33,7 +33,8 @@ _ERROR = re.compile(rf"\ ?(?P<bracket>\(\ ?)?±\ {{0,2}}(?P<digits>{_DIGITS})", 
 _LAST_DIGITS_ERROR = re.compile(r"\(([0-9]{1,2})\)")
 _CLOSING = re.compile(r" ?\)")
 _DECIMAL_COMMA = re.compile(r"0,[0-9]+|[0-9]+,(?:[0-9]{1,2}|[0-9]{4,})|[0-9]{4,},[0-9]+")
-FIRST_CHARACTER = re.compile(rf"[0-9]|\b(?:half a|a|{'|'.join(_WORDS)})(?= (?:{_MAGNITUDE})\b)")
+_DIGIT = re.compile(r"[0-9]")
+_DIGIT_OR_WORD = re.compile(rf"[0-9]|\b(?:half a|a|{'|'.join(_WORDS)})(?= (?:{_MAGNITUDE})\b)")
 
 
 @dataclass(slots=True)
@@ -52,6 +53,11 @@ class Term:
     borrows_unit: bool = False
     borrows_power: bool = False
     fault: str | None = None
+
+
+def openings(text: str) -> re.Pattern[str]:
+    """What finds where this text's numbers may start. Few texts need the slower search for words."""
+    return _DIGIT_OR_WORD if "llion" in text or "thousand" in text or "hundred" in text else _DIGIT
 
 
 def scaled(mantissa: float, power: float | None) -> float:

@@ -17,6 +17,8 @@ def link_conditions(
     text: str, sentence: Sentence, links: Sequence[Link], conditions: Sequence[Condition]
 ) -> dict[Link, list[dict[str, Any]]]:
     """Each value gets at most one condition of a kind, and one that follows it beats one that opens the sentence."""
+    if not conditions:
+        return {link: [] for link in links}
     chosen: dict[Link, dict[str, dict[str, Any]]] = {link: {} for link in links}
     groups = [list(group) for _, group in groupby(conditions, lambda condition: condition.group)]
     scopes = [(*_scope(text, sentence, links, group[0].start), group) for group in groups]

@@ -139,9 +139,12 @@ class SampleLinker:
         form = FORM.search(sentence.stretch(0, 8))
         found: dict[Sample, Evidence] = {}
         seen: set[tuple[int, bool, bool]] = set()
-        for sample in reversed(self._samples[max(first - EARLIER_MENTIONS, 0) : first]):
-            traits = self._traits_of(sample)
+        earlier = self._samples[max(first - EARLIER_MENTIONS, 0) : first]
+        for sample in reversed([one for one in earlier if one.main.material.role in POLYMERIC] or earlier):
             same_form = form is not None and form_of(self._text, sample) == form[1]
+            if (id(sample.main.material), False, same_form) in seen:
+                continue
+            traits = self._traits_of(sample)
             identity = (id(sample.main.material), "reference" in traits or "ingredient" in traits, same_form)
             if identity not in seen:
                 back = number - bisect_left(self._sentence_starts, sample.start + 1) + 1
