@@ -26,7 +26,7 @@ def tag_names(labels: Sequence[str]) -> list[str]:
 def possible_moves(tags: int) -> NDArray[np.bool_]:
     """(from, to): an entity goes on only where it has begun."""
     before, after = np.ogrid[:tags, :tags]
-    return (after == 0) | (after % 2 == 1) | (before == after) | (before == after - 1)
+    return np.asarray((after == 0) | (after % 2 == 1) | (before == after) | (before == after - 1))
 
 
 class Lattice(NamedTuple):

@@ -22,7 +22,7 @@ class Learner:
         self.steps = steps
         self.step = 0
         trained = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
-        self.weights = list(trained.values())
+        self.weights: list[Tensor] = list(trained.values())
         self.averages = [weight.detach().clone() for weight in self.weights]
         pretrained = [weight for name, weight in trained.items() if name.startswith("encoder.")]
         fresh = [weight for name, weight in trained.items() if not name.startswith("encoder.")]

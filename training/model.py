@@ -16,12 +16,13 @@ from training.batches import Batch, Passage, SubwordBatch, by_length, passages, 
 from training.calibration import Calibration
 from training.checkpoints import save_tensors
 from training.crf import Floats, Lattice, lattice, tag_names
-from training.cues import CueReader, Dictionaries
+from training.cues import DICTIONARY_CUE, CueReader, Dictionaries
 from training.decoding import candidate_spans, choose_spans
 from training.encoders import best_device
 from training.features import Lexicon
 from training.networks import Committee, Inputs, LinearNetwork, Network, RecurrentNetwork, lighten_dropout
 from training.recipes import Recipe
+from training.trust import dictionary_votes
 
 if TYPE_CHECKING:
     from transformers import PreTrainedModel
@@ -42,6 +43,7 @@ class Design(BaseModel):
     """Subwords of text that the transformer reads at once; 0 without one."""
     features: list[str]
     dictionaries: Dictionaries
+    trust: list[float]
 
 
 class NetworkTagger:
@@ -85,13 +87,16 @@ class NetworkTagger:
         self.committee.eval()
         lengths = np.array([len(found) for found in tokens])
         joined: Floats = np.zeros((len(texts), lengths.max(), len(tag_names(self.design.labels))))
+        votes = dictionary_votes(self.design.trust)
         parts = [(row, *part) for row, text in enumerate(texts) for part in passages(text, tokens[row], self.read_cues)]
         for group in by_length([len(passage["words"]) for _, _, passage in parts], WORDS_AT_ONCE):
             inputs = self.inputs([parts[index][2] for index in group], self.design.recipe.has_transformer)
             emissions, transitions = (scores.cpu().numpy() for scores in self.committee(inputs))
             for index, scores in zip(group, emissions, strict=True):
-                row, window, _ = parts[index]
-                joined[row, window.keep_start : window.keep_end] = scores[window.kept]
+                row, window, passage = parts[index]
+                joined[row, window.keep_start : window.keep_end] = (
+                    scores[window.kept] + votes[passage["cues"][window.kept, DICTIONARY_CUE]]
+                )
         return lattice(joined, transitions, lengths)
 
     def inputs(self, batch: Sequence[Passage], for_transformer: bool) -> Inputs:
@@ -117,7 +122,7 @@ def _committee(design: Design, base: "PreTrainedModel | torch.Tensor") -> Commit
         vectors, width = base.half(), base.shape[1]
     else:
         table = base.get_input_embeddings()
-        vectors, width = None, table.embedding_dim
+        vectors, width = None, table.get_parameter("weight").shape[1]
         if design.recipe.head == "linear":
             members.append(LinearNetwork(tags, base))
         else:

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from training.batches import Batch, SubwordBatch
-from training.cues import CUES, DICTIONARY_CUE, cue_values
+from training.cues import CUES, cue_values
 
 if TYPE_CHECKING:
     from transformers import PreTrainedModel
@@ -19,7 +19,6 @@ CUE_WIDTH = 32
 HIDDEN = 96
 DROPOUT = 0.3
 WORD_DROPOUT = 0.1
-FIRST_TRUST = 4
 
 
 class Inputs(NamedTuple):
@@ -126,7 +125,6 @@ class RecurrentNetwork(Network):
         self.mix = nn.Linear(4 * HIDDEN, HIDDEN)
         self.review = BiLSTM(HIDDEN, HIDDEN // 2)
         self.output = nn.Linear(3 * HIDDEN + encoded, tags)
-        self.trust = nn.Embedding.from_pretrained(_suggested_tags(tags), freeze=False)  # type: ignore[no-untyped-call]
         self.transitions = nn.Parameter(torch.zeros(tags, tags))
         self.dropout = Dropout(DROPOUT)
         with torch.no_grad():
@@ -149,7 +147,6 @@ class RecurrentNetwork(Network):
         mixed = self.mix(torch.cat([states, self._elsewhere(states, batch.repeats)], dim=2)).relu()
         reviewed = self.dropout(self.review(mixed, batch.lengths))
         emissions: Tensor = self.output(torch.cat([states, reviewed, *encoded], dim=2))
-        emissions += self.trust(batch.cues[..., DICTIONARY_CUE])
         return emissions
 
     def _distinct_words(self, inputs: Inputs) -> Tensor:
@@ -166,15 +163,6 @@ class RecurrentNetwork(Network):
         flat = states.flatten(0, 1)
         weights = self.salience(flat).clamp(-8, 8).exp()
         return functional.embedding(repeats, group_means(flat, repeats.flatten(), len(flat), weights))
-
-
-def _suggested_tags(tags: int) -> Tensor:
-    """(dictionary cue, tag): scores that make an untrained network agree with the dictionaries."""
-    scores = torch.zeros(cue_values(tags // 2), tags)
-    for label in range(tags // 2):
-        scores[3 * label + 1, 2 * label + 1] = FIRST_TRUST
-        scores[3 * label + 2 : 3 * label + 4, 2 * label + 2] = FIRST_TRUST
-    return scores
 
 
 class Committee(nn.Module):

@@ -26,6 +26,7 @@ from training.model import Design, NetworkTagger
 from training.networks import Network
 from training.recipes import COMPACT, Recipe
 from training.scoring import score
+from training.trust import measure_trust
 
 FEWEST_STEPS_AN_EPOCH = 30
 MOST_REPEATS = 4
@@ -114,13 +115,14 @@ def _untrained(
     train: Sequence[LabelledDocument], guidelines: Guidelines, recipe: Recipe, progress: Progress
 ) -> NetworkTagger:
     torch.manual_seed(recipe.seed)
-    features = common_features(document.text for document in train) if recipe.head == "crf" else []
+    labels, dictionaries, plain = guidelines.ontology.names, Dictionaries.of(guidelines), recipe.head == "linear"
     design = Design(
         recipe=recipe,
-        labels=guidelines.ontology.names,
+        labels=labels,
         window=0,
-        features=features,
-        dictionaries=Dictionaries.of(guidelines),
+        features=[] if plain else common_features(document.text for document in train),
+        dictionaries=dictionaries,
+        trust=[0.0] * len(labels) if plain else measure_trust(train, dictionaries.tagger(), labels),
     )
     if recipe.has_transformer:
         encoder, tokenizer, design.window = load_encoder(recipe.source)

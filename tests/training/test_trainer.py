@@ -2,6 +2,7 @@ import json
 import random
 import shutil
 import string
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -125,17 +126,30 @@ def test_a_document_is_tagged_alike_whatever_it_is_batched_with(fast):
     assert [span.score for span in together[-1]] == pytest.approx([span.score for span in alone], abs=1e-4)
 
 
-def test_the_best_epoch_is_the_one_saved(tmp_path):
-    """Validation labels that contradict the training labels make every later epoch worse."""
-    (tmp_path / "guidelines/dictionaries").mkdir(parents=True)
-    (tmp_path / "guidelines/ontology.toml").write_text(ONTOLOGY)
-    (tmp_path / "guidelines/dictionaries/codes.csv").write_text("term,label\nsample,CODE\n")
-    validation = [document("the", ("sample", "CODE"), "was", "dried")]
-    recipe = recipe_for("fast", epochs=8).model_copy(update={"batch_size": 20})
-    report = train(TRAIN, validation, Guidelines(tmp_path / "guidelines"), recipe, tmp_path / "model")
-    assert report.epochs[-1].validation_f1 == 0
-    shutil.rmtree(tmp_path / "guidelines")
-    assert f1(tmp_path / "model", validation) == 100
+def test_the_best_epoch_is_the_one_saved(toy, tmp_path, monkeypatch):
+    scripted, seen = iter([10, 90, 20]), []
+
+    def scripted_score(gold, predicted):
+        seen.append({span: span.score for span in predicted[0]})
+        return SimpleNamespace(f1=next(scripted))
+
+    monkeypatch.setattr(trainer, "score", scripted_score)
+    assert train(TRAIN, VALIDATION, toy, recipe_for("fast", epochs=3), tmp_path).best_epoch == 2
+    (candidates,) = load_tagger(tmp_path, "toy").candidates(VALIDATION[:1])
+    saved = {span: span.score for span in candidates if span in seen[1]}
+    assert saved == pytest.approx(seen[1], abs=2e-4)
+    assert saved != pytest.approx(seen[2], abs=2e-4)
+
+
+def test_a_model_carries_its_dictionaries_and_finds_terms_that_it_never_saw(tmp_path):
+    guidelines = tmp_path / "guidelines"
+    (guidelines / "dictionaries").mkdir(parents=True)
+    (guidelines / "ontology.toml").write_text(ONTOLOGY)
+    (guidelines / "dictionaries/codes.csv").write_text("term,label\nheron,CODE\nkestrel,CODE\n")
+    documents = [document(word, ("heron", "CODE"), "was", "kept") for word in FILLER]
+    train(documents, [], Guidelines(guidelines), recipe_for("fast", epochs=2), tmp_path / "model")
+    shutil.rmtree(guidelines)
+    assert f1(tmp_path / "model", [document("the", "robin", "was", "kept", "in", ("kestrel", "CODE"))]) == 100
 
 
 def test_an_interrupted_run_ends_as_an_undisturbed_one(fast, toy, tmp_path):
