@@ -18,7 +18,7 @@ from guidelines.spelling import is_abbreviation
 from workbench.guidelines.examples import Example, examples_in
 from workbench.guidelines.sections import lines_by_label, mention, renamed
 from workbench.guidelines.versions import previous_content
-from workbench.store.guidelines import Content, Version, all_versions
+from workbench.store.guidelines import Content, Version, all_versions, stamps_labelled_under
 from workbench.workspace import Workspace
 
 Stretch = tuple[int, int]
@@ -75,7 +75,7 @@ class Affected:
 
 
 def affected_by_version(workspace: Workspace, version: Version) -> Affected:
-    """Abstracts that have been worked on under this version or a later one are done."""
+    """Abstracts that have been labelled under this version or a later one are done."""
     previous = previous_content(workspace, version)
     since = {one.stamp for one in all_versions(workspace.db) if one.number >= version.number}
     return _affected(workspace, previous, version.content, workspace.guidelines.ontology, since)
@@ -97,26 +97,22 @@ def causes(old: Content, new: Content) -> Iterator[Cause]:
         name = label.name
         described = [one.description for one in old.ontology.labels if ontology.resolve(one.name) == name]
         if not described:
-            yield Cause(f"{name} is new, and no earlier abstract was checked for it", likely=True)
+            yield Cause(f"All, since none was checked for the new label {name}", likely=True)
         examples = list(_new_examples(before[name], after[name]))
         for example in examples:
-            said = {
-                True: f"is not labelled {name}, as the new example is",
-                False: f"is labelled {name}, but should not be",
-            }
-            title = f"“{example.wording}” {said[example.keep] if example.keep is not None else 'occurs'}"
-            yield Cause(title, True, name, example)
+            rule = f"Against the new example that “{example.wording}” is {'' if example.keep else 'not '}{name}"
+            yield Cause(f"With “{example.wording}”" if example.keep is None else rule, True, name, example)
         changed = set(before[name]) ^ set(after[name])
         rules = [line for line in changed if line in before[name] or not _is_example(line)]
         rules += filter(mention(name).search, general)
         if described and (rules or label.description not in described):
-            yield Cause(f"The abstract has {name} spans, and the rules for them changed", True, name)
+            yield Cause(f"With {name} spans, whose rules changed", True, name)
         elif described and changed:
-            yield Cause(f"The abstract has any {name} span", False, name)
+            yield Cause(f"With any {name} span", False, name)
     for example in _new_examples(before[None], after[None]):
-        yield Cause(f"“{example.wording}” occurs", True, example=Example(example.wording, None))
+        yield Cause(f"With “{example.wording}”", True, example=Example(example.wording, None))
     if general:
-        yield Cause("General rules changed, which may touch any abstract", likely=False)
+        yield Cause("All, since general rules changed", likely=False)
 
 
 def _new_examples(before: list[str], after: list[str]) -> Iterator[Example]:
@@ -130,7 +126,7 @@ def _is_example(line: str) -> bool:
 
 
 def _affected(workspace: Workspace, old: Content, new: Content, ontology: Ontology, since: Collection[str]) -> Affected:
-    found = list(dict.fromkeys(causes(old, new)))
+    found = sorted({cause.id: cause for cause in causes(old, new)}.values(), key=lambda cause: not cause.likely)
     abstracts = _earlier_abstracts(workspace, since) if found else {}
     places = {cause: dict(_places(cause, abstracts.values(), ontology)) for cause in found}
     waiting = workspace.db.execute(
@@ -145,20 +141,18 @@ def _earlier_abstracts(workspace: Workspace, since: Collection[str]) -> dict[int
     connection = workspace.db.conn
     texts = connection.execute("select key, id, text from documents where key in (select document from annotations)")
     abstracts = {row[0]: Earlier(*row) for row in texts}
-    done = set()
-    rows = "select document, annotator, round, spans, guideline_version from current_annotations order by key"
+    done = {key for key, stamps in stamps_labelled_under(workspace.db).items() if not stamps.isdisjoint(since)}
+    rows = "select document, annotator, round, spans from current_annotations order by key"
     settled = set()
-    for key, annotator, round, spans, stamp in connection.execute(rows):
-        if key not in abstracts:
+    for key, annotator, round, spans in connection.execute(rows):
+        if key not in abstracts or key in done:
             continue
         if annotator is None:
             settled.add(key)
             abstracts[key].versions.clear()
         if annotator is None or round or key not in settled:
             abstracts[key].versions.append(spans)
-            if stamp in since:
-                done.add(key)
-    return {key: found for key, found in abstracts.items() if found.versions and key not in done}
+    return {key: found for key, found in abstracts.items() if found.versions}
 
 
 def _places(cause: Cause, abstracts: Collection[Earlier], ontology: Ontology) -> Iterator[tuple[int, Stretch | None]]:

@@ -61,7 +61,8 @@ def text_changes(old: str, new: str) -> list[Hunk]:
                 lines += [Line(" ", [(line, False)]) for line in after[start:end]]
             else:
                 lines += _compared(before[old_start:old_end], after[start:end])
-        heading = next((line for line in reversed(after[: group[0][3]]) if line.startswith("#")), "")
+        kind, _, _, start, _ = next(step for step in group if step[0] != "equal")
+        heading = next((line for line in reversed(after[: start + (kind != "delete")]) if line.startswith("#")), "")
         hunks.append(Hunk(heading.lstrip("# "), lines))
     return hunks
 

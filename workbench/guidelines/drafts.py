@@ -9,7 +9,7 @@ from guidelines.ontology import Label, Ontology
 from workbench.guidelines.merging import has_clash, merge, merge_texts
 from workbench.guidelines.versions import current_version, numbered_version
 from workbench.store.database import transaction
-from workbench.store.guidelines import Content, Revision, Version, add_revision, find_revision
+from workbench.store.guidelines import Content, Revision, Version, add_revision, authors_since, find_revision
 from workbench.workspace import Workspace
 
 LONGEST_TEXT = 200_000
@@ -18,9 +18,9 @@ LONGEST_TEXT = 200_000
 class Clash(UserError):
     """A save met somebody else's change to the same lines."""
 
-    def __init__(self, draft: Revision, text: str) -> None:
+    def __init__(self, draft: Revision, text: str, others: str) -> None:
         super().__init__(
-            f"Not saved yet: {draft.author or 'somebody'} changed the same lines while you were editing. Both readings "
+            f"Not saved yet: while you were editing, the same lines were changed by {others}. Both readings "
             "now stand between <<<<<<< and >>>>>>>. Keep what is right, delete the marks, and save again."
         )
         self.draft, self.text = draft, text
@@ -53,9 +53,12 @@ def save_text(workspace: Workspace, text: str, opened: int, author: str) -> Revi
     with transaction(workspace.db):
         draft, start = current_draft(workspace), find_revision(workspace.db, opened)
         before = start.content.text if start else ""
-        merged = merge_texts(before, text, draft.content.text, author, draft.author or "the folder")
+        others = " or ".join(authors_since(workspace.db, opened)) or "an edit in the folder"
+        merged = merge_texts(before, text, draft.content.text, author, others)
         if has_clash(merged) and merged != text:
-            raise Clash(draft, merged)
+            raise Clash(draft, merged, others)
+        if merged.rstrip("\n") == draft.content.text.rstrip("\n"):
+            return draft
         return change_draft(workspace, author, "Edited the text", lambda content: replace(content, text=merged))
 
 

@@ -21,9 +21,9 @@ from guidelines.spelling import LONGEST_DOUBTFUL_ABBREVIATION, name_key
 from workbench.store.dictionary import Entry
 
 GROWN_FILE = f"{GROWN_DICTIONARY_FOLDER}/terms.csv"
-LEAST_NEW_PRECISION = 0.5
+LEAST_NEW_PRECISION = 0.75
 LEAST_LISTED_PRECISION = 0.2
-LEAST_DOCUMENTS_AGAINST = 3
+LEAST_DOCUMENTS_AGAINST = 5
 """A listed term is switched off only on the evidence of this many documents."""
 
 # It starts as no spreadsheet formula does, and has a letter.

@@ -19,7 +19,8 @@ from workbench.workspace import Workspace
 KINDS: dict[str, Callable[[Entry], bool]] = {
     "all": lambda entry: True,
     "new": lambda entry: entry.grown and entry.used,
-    "off": lambda entry: not entry.used,
+    "off": lambda entry: entry.listed and not entry.used,
+    "not taken up": lambda entry: not entry.listed and not entry.used,
     "chosen by hand": lambda entry: entry.choice is not None,
 }
 
@@ -50,7 +51,7 @@ def grow_dictionary(workspace: Workspace, progress: Progress = SILENT) -> Growth
     sides = stored_splits(db)
     split = split_documents({key: found.settled for key, found in sources.items()}, sides, drawable=())
     documents = {key: document for key, document in split.on(TRAIN).items() if key in sides}
-    entries = judge_terms(guidelines, documents, unchecked_labels(workspace, sources), progress)
+    entries = judge_terms(guidelines, documents, unchecked_labels(workspace), progress)
     with transaction(db):
         if not sides.items() <= stored_splits(db).items():
             raise UserError("Documents changed sides while the dictionary grew. Run `workbench dictionary grow` again.")

@@ -7,23 +7,21 @@ from dataclasses import replace
 from annotation.documents import LabelledDocument
 from annotation.preannotation.matching import TermMatcher, longest
 from guidelines.dictionaries import Term
-from workbench.store.guidelines import all_versions
+from workbench.store.guidelines import all_versions, stamps_labelled_under
 from workbench.store.labels import AnnotatedDocument
 from workbench.workspace import Workspace
 
 
-def unchecked_labels(workspace: Workspace, sources: Mapping[int, AnnotatedDocument]) -> dict[int, set[str]]:
-    """For each document, the labels that no version it was worked on under had."""
+def unchecked_labels(workspace: Workspace) -> dict[int, set[str]]:
+    """For each document, the labels that no version it was labelled under had."""
     ontology = workspace.guidelines.ontology
     lacking = {
         version.stamp: set(ontology.names).difference(map(ontology.resolve, version.content.ontology.names))
         for version in all_versions(workspace.db)
     }
     return {
-        key: set(ontology.names).intersection(
-            *(lacking.get(version.origin.guideline_version, ()) for version in found.annotations)
-        )
-        for key, found in sources.items()
+        key: set(ontology.names).intersection(*(lacking.get(stamp, ()) for stamp in stamps))
+        for key, stamps in stamps_labelled_under(workspace.db).items()
     }
 
 
@@ -32,7 +30,7 @@ def settled_as_far_as_checked(
 ) -> dict[int, LabelledDocument]:
     """Settled labels. A wording that has a newer label elsewhere is left undecided, rather than taught as outside."""
     documents = {key: found.settled for key, found in sources.items()}
-    unchecked = {key: labels for key, labels in unchecked_labels(workspace, sources).items() if labels}
+    unchecked = {key: labels for key, labels in unchecked_labels(workspace).items() if labels and key in sources}
     newer = set().union(*unchecked.values())
     wordings = defaultdict(set)
     for document in documents.values():

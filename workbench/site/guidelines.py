@@ -12,7 +12,7 @@ from workbench.guidelines import drafts
 from workbench.guidelines.affected import affected_by_draft, affected_by_version
 from workbench.guidelines.differences import label_changes, text_changes
 from workbench.guidelines.growth import KINDS, entries_shown, switch_term
-from workbench.guidelines.labels import add_label, edit_label, merge_labels, require_label
+from workbench.guidelines.labels import add_label, edit_label, merge_labels
 from workbench.guidelines.publishing import publish, require_annotators
 from workbench.guidelines.versions import current_version, numbered_version, previous_content, version_history
 from workbench.site.context import current_workspace
@@ -53,7 +53,7 @@ def save() -> ResponseReturnValue:
         return _editor(clash.text, clash.draft.key, clash), 409
     except UserError as error:
         return _editor(text, opened, error), 400
-    if saved.content.text != drafts.checked_text(text):
+    if saved.content.text.split() != text.split():
         flash("Saved, together with the changes that were made to the draft while you were editing.")
     elif request.form.get("then") != "review":
         flash("The draft is saved. Annotators see it once you publish.", "success")
@@ -72,20 +72,22 @@ def labels() -> str:
 
 @blueprint.post("/labels/add")
 def new_label() -> ResponseReturnValue:
-    add_label(current_workspace(), current_user.name, **_fields("name", "role", "description"))
+    fields = {field: request.form[field] for field in ("name", "role", "description")}
+    add_label(current_workspace(), current_user.name, **fields)
     return _drafted()
 
 
 @blueprint.post("/labels/change")
-def change_label() -> ResponseReturnValue:
-    workspace, fields = current_workspace(), _fields("name", "role", "description", "colour")
+def change_labels() -> ResponseReturnValue:
+    workspace = current_workspace()
     with transaction(workspace.db):
         ontology = drafts.seen_draft(workspace, _revision()).content.ontology
-        label = require_label(ontology, request.form["label"])
-        # The picker always sends a colour, in lower case, even for a label that has none of its own.
-        if fields["colour"] == ontology.colours[label.name].lower():
-            del fields["colour"]
-        edit_label(workspace, current_user.name, label.name, **fields)
+        for name in ontology.names:
+            fields = {field: request.form[f"{field}:{name}"] for field in ("name", "role", "description", "colour")}
+            # The picker always sends a colour, in lower case, even for a label that has none of its own.
+            if fields["colour"] == ontology.colours[name].lower():
+                del fields["colour"]
+            edit_label(workspace, current_user.name, name, **fields)
     return _drafted()
 
 
@@ -220,10 +222,6 @@ def _differences(old: Content, new: Content) -> dict[str, object]:
 def _drafted() -> ResponseReturnValue:
     flash("It is in the draft. Annotators see it once you publish.", "success")
     return redirect(url_for(".labels"))
-
-
-def _fields(*names: str) -> dict[str, str]:
-    return {name: request.form[name] for name in names}
 
 
 def _revision() -> int:

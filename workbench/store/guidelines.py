@@ -60,6 +60,19 @@ def documents_by_stamp(db: Database) -> dict[str, int]:
     return dict(db.execute("select guideline_version, count(distinct document) from annotations group by 1").fetchall())
 
 
+def stamps_labelled_under(db: Database) -> dict[int, set[str]]:
+    """The versions under which each document was labelled. Adjudication does not count: it looks at conflicts only."""
+    stamps: dict[int, set[str]] = {}
+    for document, stamp in db.execute(
+        """select document, guideline_version from annotations where spans is not null and served is not 'check' and (
+            annotator is not null or edited_by is null
+            or key = (select min(key) from annotations as other where other.document = annotations.document)
+        )"""
+    ):
+        stamps.setdefault(document, set()).add(stamp)
+    return stamps
+
+
 def add_revision(
     db: Database, base: int, content: Content, author: str | None = None, summary: str = "", parent: int | None = None
 ) -> Revision:
@@ -71,6 +84,11 @@ def find_revision(db: Database, key: int | None = None) -> Revision | None:
     """Without a key, the latest."""
     query = "select * from guideline_drafts where key = coalesce(?, key) order by key desc limit 1"
     return next((Revision(**row) for row in _read(db, query, key)), None)
+
+
+def authors_since(db: Database, key: int) -> list[str]:
+    rows = db.execute("select distinct author from guideline_drafts where key > ? and author is not null", (key,))
+    return sorted(author for (author,) in rows)
 
 
 def steps_to(db: Database, revision: Revision) -> list[Revision]:
