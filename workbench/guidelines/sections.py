@@ -26,7 +26,7 @@ class Section:
 
 def label_sections(text: str, ontology: Ontology) -> list[Section]:
     headings = [
-        (_label_named(inline.content, ontology), int(opening.tag[1]), *opening.map)
+        (_label_named(inline.content, ontology), int(opening.tag[1]), opening.map[0], opening.map[1])
         for opening, inline in pairwise(MARKDOWN.parse(text))
         if opening.type == "heading_open" and opening.level == 0 and opening.map
     ]
