@@ -33,7 +33,8 @@ _HEDGES = (
     r"|(?:more|less) than|as (?:much|high|large) as|a (?:factor|maximum) of|an average of|sim)){0,3}"
 )
 _OF_NAMES = (
-    r"(?: (?:in|of) (?:(?:the|its|their|\w+al|\w+um) )?N(?: values?)?(?: (?:,|and|, and) N)*(?: of (?:the )?M)?)?"
+    r"(?: (?:in|of) (?:(?:the|its|their|\w+al|\w+um) )?N(?: values?)?(?: (?:,|and|, and) N)*"
+    r"(?: of (?:the )?\w+(?: [a-z]+)??)?)?"
 )
 _CHANGE_BEFORE = re.compile(
     r"\b(?:(?<!characteri[sz]ed )by|factor of"

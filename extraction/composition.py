@@ -69,8 +69,8 @@ class Composer:
     ) -> None:
         self._text, self._sentence_at, self._resolver = text, sentence_at, resolver
         self._samples_in = samples_in
-        materials = {id(part.material): part.material for sample in samples for part in sample.parts}
-        self._is_alone = sum(material.role is not Role.MONOMER for material in materials.values()) < 2
+        self._by_name = {text[part.start : part.end]: part.material for sample in samples for part in sample.parts}
+        self._is_alone = len({id(one) for one in self._by_name.values() if one.role is not Role.MONOMER}) < 2
         self._introductions: dict[tuple[int, int, bool], Partners] = {}
 
     def makeup(self, number: int, value: Number, choice: Choice) -> Makeup:
@@ -164,6 +164,9 @@ class Composer:
             if not name[:1].isalpha():
                 return []
             start = part.start + written.index(name, piece.start())
+            if named := self._by_name.get(name):
+                parts.append(Part(start, start + len(name), named))
+                continue
             (known,) = self._resolver.resolve(name, [Span(0, len(name), part.material.mentions[0].label)])
             role = Role.POLYMER if known.normalized or _POLYMER_CODE.match(name) else Role.MATERIAL
             parts.append(Part(start, start + len(name), Material((), role, known.normalized, known.polymer_class)))

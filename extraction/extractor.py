@@ -20,7 +20,7 @@ from extraction.linking.ties import LOOKS_BACK
 from extraction.linking.traits import POLYMERIC
 from extraction.materials import MaterialResolver
 from extraction.materials.resolver import MATERIAL_ROLES
-from extraction.mentions import NameFinder, find_samples, with_derivation
+from extraction.mentions import NO_PROPERTY, NameFinder, find_samples, with_derivation
 from extraction.monomers import Monomers
 from extraction.properties import Entry, PropertyIndex, name_key
 from extraction.reading import Reading, entries_for, fitting, is_other_property, read
@@ -35,6 +35,7 @@ LONGEST_SENTENCE = 1200
 """In characters. Longer ones are read in pieces, which keeps the work linear in the length of the text."""
 FLAGGED = 0.3
 """What a flag multiplies the confidence by."""
+UNKNOWN_UNIT = 0.6
 UNPAIRED = 0.7
 """The same, for one of several values that "respectively" tells apart by something that was not found."""
 
@@ -58,7 +59,7 @@ class Extractor:
                 role = Role.PROPERTY
             elif role in POLYMERIC:
                 span = with_derivation(text, span)
-            elif role is Role.PROPERTY and text.startswith(("poly(", "poly["), span.start):
+            elif role is Role.PROPERTY and NO_PROPERTY.fullmatch(text, span.start, span.end):
                 continue
             by_role.setdefault(Role.MATERIAL if role in MATERIAL_ROLES else role, []).append(span)
         if (Role.VALUE if self._values_are_labelled else Role.PROPERTY) not in by_role:
@@ -144,6 +145,8 @@ class _Abstract:
             makeup = self._composer.makeup(number, value, choice)
             scores = value.score * name.score * (choice.sample.score if choice.sample else 1.0)
             confidence = link.certainty * choice.certainty * scores**0.5 * (FLAGGED if reading.flag else 1.0)
+            if value.unit and not written_units(value.unit):
+                confidence *= UNKNOWN_UNIT
             if "respectively" in sentence.words and not (choice.listed or conditions[link] or makeup.components):
                 confidence *= UNPAIRED if sum(other.name is name for other in links) > 1 else 1.0
             yield Record(

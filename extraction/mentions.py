@@ -15,6 +15,9 @@ LONGEST_MENTION = 400
 MOST_PARTS = 8
 RANK = {Role.POLYMER: 0, Role.CLASS: 1, Role.MATERIAL: 2, Role.MONOMER: 3}
 
+NO_PROPERTY = re.compile(r"poly[(\[].*|RH|(?:relative )?humidity")
+"""A polymer or a condition, even where it is labelled as a property."""
+
 _OPENS = re.compile(r" ?[(\[] ?")
 _CLOSES = re.compile(r" ?[)\]]")
 _JOINS = re.compile(r"(?: ?[)\]])? ?[/:@] ?|(?: ?[)\]])?[-–—+]|")
@@ -30,6 +33,8 @@ _APPOSES = re.compile(r" ?[(\[,] ?| ")
 def trimmed(text: str, span: Span) -> tuple[int, int]:
     """Without the space, stops and unpaired brackets that hasty or predicted spans take in."""
     written = text[span.start : span.end]
+    if text[span.end : span.end + 1] == ")" and written.count("(") > written.count(")") and written[0] != "(":
+        return span.start, span.end + 1
     if written[:1].isalnum() and written[-1:].isalnum():
         return span.start, span.end
     kept = written.lstrip(" \n,;:.")

@@ -28,7 +28,7 @@ _NAMES_A_QUANTITY = re.compile(
 )
 _PLAIN_WORD = re.compile(r"[^\W\d_][a-z]{3}")
 _STATES_VALUE = re.compile(
-    r" (?:values? )?(?:\( ?|= ?|(?:of|was|is|were|are|reache[sd]|up to|as high as|(?:rang\w+ )?from) )?"
+    r" (?:values? )?(?:\( ?|= ?|(?:of|was|is|were|are|reache[sd]|up to|as high as|(?:rang\w+ )?from|in the range of) )?"
     r"(?:about |only |up to |[~∼≈<>] ?)?[-−]?\d"
 )
 _QUALIFYING_WORD = re.compile(
@@ -39,7 +39,7 @@ _SUBSCRIPT_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉µ′’∆", "
 _MODIFIER = re.compile(
     r"^(?:the|an?|its|their|high(?:er|est)?|low(?:er|est)?|ultra-?(?:high|low)|max(?:imum|imal)?|min(?:imum)?|peak"
     r"|average|mean|best|overall|optim(?:um|al)|excellent|good|large(?:r|st)?|small(?:er)?|narrow(?:er)?|wide|broad"
-    r"|deep(?:er)?|initial|measured|calculated|estimated|experimental|theoretical|certified|membrane|polymer|film"
+    r"|deep(?:er)?|initial|measured|calculated|estimated|experimental|certified|membrane|polymer|film"
     r"|room[ -]+temperature|ambient|(?:in|through)[ -]+plane|bulk|ideal|gas|sclc|o?fet|field[ -]+effect)[ -]+"
     r"|[ -]+(?:values?|range|of)$",
     re.IGNORECASE,
@@ -70,12 +70,16 @@ class Meaning:
 @lru_cache(maxsize=8192)
 def name_key(name: str) -> str:
     """The same for names that differ in case, spacing, punctuation or number."""
-    letters = _word_key(name)
-    return _PLURAL.sub(lambda ending: _SINGULAR.get(ending[0], ""), letters) if len(letters) > 2 else letters
+    letters = _word_key(name.replace("s of ", " of "))
+    if len(letters) < 3 or letters[-1] not in "sia":
+        return letters
+    return _PLURAL.sub(lambda ending: _SINGULAR.get(ending[0], ""), letters)
 
 
 @lru_cache(maxsize=8192)
 def _word_key(word: str) -> str:
+    if word.isascii() and word.isalnum():
+        return word.lower()
     return _NOT_ALPHANUMERIC.sub("", word.translate(_SUBSCRIPT_DIGITS).casefold())
 
 
@@ -168,7 +172,7 @@ class PropertyIndex:
         return key in self._heads or bool(_NAMES_A_QUANTITY.fullmatch(key))
 
     def _stands_out_as_symbol(self, word: str) -> bool:
-        symbol = _symbol_key(word)
+        symbol = word if word.isascii() and word.isalnum() else _symbol_key(word)
         return (len(symbol) > 2 or (len(symbol) == 2 and ("_" in word or word[0] == "T"))) and (
             symbol in self._symbols or symbol.removesuffix("s") in self._symbols
         )

@@ -25,7 +25,9 @@ _CLOSES_COMPARISON = frozenset(
     {",", ";", "while", "whereas", "but", "due", "because", "owing", "has", "had", "have"}
     | {"exhibit", "exhibits", "exhibited", "show", "shows", "showed"}
 )
-_BOUND = re.compile(r"(?:than|close to|surpass\w*) (?:about |~ )?V(?!(?: \w+){0,4} (?:for|of|in) (?:\w+ ){0,3}M)")
+_BOUND = re.compile(
+    r"(?:than|close to|similar to|surpass\w*) (?:about |~ )?V(?!(?: \w+){0,4} (?:for|of|in) (?:\w+ ){0,3}M)"
+)
 _LIST_GOES_ON = re.compile(r", (?:and )?(?:V|M (?:[,(]|and))")
 _ABOUT_REFERENCE = re.compile(r"M , (?:whose|which (?:has|had|have|show|exhibit))")
 _ASIDE = re.compile(r" ?[(\[][^()\[\]]*[)\]]")

@@ -20,6 +20,7 @@ _NOT_A_UNIT = re.compile(
     r"\W*(?:$|(?:an?|and|a[st]|by|for|from|i[ns]|o[fnr]|the|to|v[se]\w*|was|which|with|when|times|fold|orders?|x"
     r"|(?:high|low)er|percentage|respectively)\b)"
 )
+_SETTING_OF_FIRST = re.compile(r"\bfrom [-−~]?\d(?:(?! to ).)* at (?:pH )?$")
 _RESPECTIVELY = re.compile(r"(?: at [^,]{1,15})? ?,? respectively")
 
 
@@ -74,10 +75,23 @@ def _numbers(sentence: str, quantity: Quantity, shift: int) -> list[Number]:
     if len(quantity.measures) == 1 or quantity.fault:
         return [number(quantity.measures, quantity.qualifier)]
     first, second = number(quantity.measures[:1], quantity.qualifier), number(quantity.measures[1:], None)
+    joiner = sentence[first.end - shift : second.start - shift]
+    if (
+        " at " in sentence
+        and _SETTING_OF_FIRST.search(sentence[max(quantity.start - 60, 0) : quantity.start])
+        and " to " in joiner
+    ):
+        # In "from 3.2 at pH 6 to 2.9 at pH 3", the two numbers in the middle have nothing to do with each other.
+        setting = quantity.measures[0]
+        if setting.borrows_unit or setting.unshared:
+            own = replace(setting, number=setting.unshared or setting.number, unit="", borrows_unit=False)
+            first = number((own,), None)
+        second.list_start = second.start
+        return [first, second]
     if is_before_and_after(sentence, quantity):
         first.becomes = second
         return [first, second]
-    is_list = "and" in sentence[first.end - shift : second.start - shift] and sentence.count("between") == 1
+    is_list = "and" in joiner and sentence.count("between") == 1
     if is_list and _RESPECTIVELY.match(sentence, quantity.end):
         return [first, second]
     return [number(quantity.measures, quantity.qualifier)]

@@ -14,7 +14,8 @@ FLATTENED_POWERS = {float(f"10{exponent}"): exponent for exponent in range(2, 24
 UNJOINED = "two numbers stand side by side, so a dash, a ± or a decimal point may be lost"
 
 _QUALIFIERS = {
-    "about": "~|about|approximately|approx|appr|ca|circa|around|near|nearly|almost|roughly|close to|order of|some",
+    "about": "~|about|approximately|approx|appr|ca|circa|around|near|nearly|almost|roughly|close to"
+    "|order of|similar to|some",
     "above": ">|≥|above|over|exceeding|exceeds|exceeded|exceed|beyond|at least|excess of|surpassing|upwards of"
     "|more than|greater than|higher than|larger than|bigger than|better than|longer than|not less than|no less than",
     "below": "<|≤|below|under|less than|lower than|smaller than|shorter than|fewer than|at most|not more than"
@@ -172,7 +173,7 @@ def _group(plain: PlainText, terms: list[Term], joiners: list[str]) -> list[Quan
         if not qualifier and (bound := _TRAILING_BOUND.match(plain.text, group[-1].end)):
             qualifier = "above" if bound["above"] else "below"
         if not qualifier and quantities and quantities[-1].measures[-1].borrows_unit:
-            qualifier = quantities[-1].qualifier if quantities[-1].qualifier in ("about", "up to") else None
+            qualifier = quantities[-1].qualifier
         list_start = quantities[0].start if quantities else first.start
         quantities.append(Quantity(first.start, measures[-1].end, measures, qualifier, list_start, fault))
     return quantities

@@ -29,7 +29,8 @@ _NUMBER = re.compile(
       | (?P<word>half\ a|a|{"|".join(_WORDS)})(?=\ (?:{_MAGNITUDE})\b) )""",
     re.VERBOSE,
 )
-_ERROR = re.compile(rf"\ ?(?P<bracket>\(\ ?)?±\ {{0,2}}(?P<digits>{_DIGITS})", re.VERBOSE)
+# Web of Science leaves an "A" after the sign where the text had a no-break space.
+_ERROR = re.compile(rf"\ ?(?P<bracket>\(\ ?)?±\ {{0,2}}(?:[AÂ]\ )?(?P<digits>{_DIGITS})", re.VERBOSE)
 _LAST_DIGITS_ERROR = re.compile(r"\(([0-9]{1,2})\)")
 _CLOSING = re.compile(r" ?\)")
 _DECIMAL_COMMA = re.compile(r"0,[0-9]+|[0-9]+,(?:[0-9]{1,2}|[0-9]{4,})|[0-9]{4,},[0-9]+")

@@ -10,6 +10,7 @@ from annotation.quantities.vocabulary import DOUBTFUL, JOINED, SHARES, SYMBOLS, 
 Reading = tuple[tuple[str, float], ...]
 """Unit names with their exponents."""
 
+LONGEST_UNIT = 70
 MOST_FACTORS = 9
 MOST_READINGS = 48
 
@@ -23,14 +24,17 @@ _SHARE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _FACTOR = re.compile(
-    r"""(?P<link>\ ?(?:/|per\ (?!cent\b)|[·*×~]|[-.](?=[^\W\d])|(?:(?<=eq)|(?<=equiv))\.\ ?/?)?\ ?\(?\ ?)
-    (?P<word>deg(?:rees?)?\.?\ ?(?:C|Celsius)\b|per\ cent\b|[cm]m\ Hg|°[CFKc]\b|°C|[°%‰□◻☐]|[^\W\d_]{1,16})
+    r"""(?P<link>\ ?(?:/|per\ (?!cent\b)|[·*×~]|center\ dot\ |[-.](?=[^\W\d])|(?:(?<=eq)|(?<=equiv))\.\ ?/?)?\ ?\(?\ ?)
+    (?P<word>deg(?:rees?)?\.?\ ?(?:C|Celsius)\b|per\ cent\b|[cm]m\ Hg|mu\ [A-Za-z]{1,5}
+        |°[CFKc]\b|°C|[°%‰□◻☐]|[^\W\d_]{1,16})
     (?P<subscript>_(?=\^|\ ?/))?
     (?P<exponent>\ ?(?:\^|\*\*)\ ?(?:\(-?\d\)|[-+]?\ ?(?:[13]/2|[01]\.5|\d(?!\d))) | \(-?[1-3]\)
         | (?:\ ?-\ ?[1-4]|[23]|1/2|0\.5)(?!\d|[.,]\d) | (?<=m)\ [23](?=\ ?[/)]|\ [^\W\d]{1,4}\ ?(?:\^?-\ ?\d|\))) )?
     (?P<standard>\ ?\(\ ?STP\ ?\)|\ STP\b)?""",
     re.VERBOSE,
 )
+_PAST_UNIT = re.compile(r"[,;]|\.$| (?:and|at|for|to|with|of|was|were|is|which|when|the|as) ")
+"""No unit runs past these, and cutting the text there makes most units a matter of looking them up."""
 _UNKNOWN_PARTS = re.compile(r"(?:/[^\W\d_]{1,12}\b(?!-)(?:\^\d)?|[ ·*][^\W\d_]{1,8}\^-\d){1,4}")
 _CLOSING = re.compile(r" ?\)(?: ?\^?(-\d)(?!\d))?")
 _OPENS_NAME = re.compile(r"-[^\W\d]")
@@ -59,11 +63,17 @@ class _Factor(NamedTuple):
 
 def unit_end(text: str, start: int) -> int:
     """Where the unit that opens the plain text at `start` ends; `start` itself if there is none."""
-    if share := _SHARE.match(text, start):
+    limit = _PAST_UNIT.search(text, start, start + LONGEST_UNIT)
+    return start + _unit_length(text[start : limit.start() if limit else start + LONGEST_UNIT])
+
+
+@lru_cache(maxsize=8192)
+def _unit_length(text: str) -> int:
+    if share := _SHARE.match(text):
         return share.end()
-    end = _scan(text, start)[1]
+    end = _scan(text)[1]
     # Stopping short of an unknown part would turn "mV/pH" into millivolts.
-    unknown = _UNKNOWN_PARTS.match(text, end) if end > start else None
+    unknown = _UNKNOWN_PARTS.match(text, end) if end else None
     return unknown.end() if unknown else end
 
 
@@ -79,7 +89,7 @@ def readings(unit: str) -> tuple[Reading, ...]:
         basis = share[share.lastgroup or 0].lower()
         kind = "mol%" if basis.startswith("mol") else {"v": "vol%", "a": "at%"}.get(basis[0], "wt%")
         return (((kind, 1),),) if not share["ratio"] else (((kind, 1), ("percent", -1)),)
-    factors, end = _scan(unit, 0)
+    factors, end = _scan(unit)
     if not factors or end < len(unit):
         return ()
     spellings = list(islice(product(*(_splits(factor.word) for factor in factors)), MOST_READINGS // 3))
@@ -92,10 +102,9 @@ def readings(unit: str) -> tuple[Reading, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def _scan(text: str, start: int) -> tuple[list[_Factor], int]:
+def _scan(text: str) -> tuple[list[_Factor], int]:
     factors: list[_Factor] = []
-    position = end = start
-    kept = 0
+    position = end = kept = 0
     after_slash = False
     bracket: int | None = None  # The first factor in an open bracket.
     while len(factors) < MOST_FACTORS and (match := _FACTOR.match(text, position)):
@@ -173,7 +182,7 @@ def _splits(word: str) -> tuple[tuple[str, ...], ...]:
     """Each way to read a word as one unit or a run of them, the likeliest first."""
     if word.startswith("deg") and word.endswith(("C", "Celsius")):
         return (("degC",),)
-    return (*_runs(word.replace(" ", "")), *((name,) for name in DOUBTFUL.get(word, ())))
+    return (*_runs(word.replace("mu ", "μ").replace(" ", "")), *((name,) for name in DOUBTFUL.get(word, ())))
 
 
 def _runs(word: str) -> list[tuple[str, ...]]:

@@ -14,7 +14,7 @@ _SPELLINGS = {
     "degree": "°|deg|degree|degrees",
     "percent": "%|percent|pct",
     "permille": "‰",
-    "ohm": "Ω|ohm|Ohm|ohms|Ohms",
+    "ohm": "Ω|Omega|ohm|Ohm|ohms|Ohms",
     "sq": "sq|square|□|◻|☐",
     "angstrom": "Å|angstrom|Angstrom|angstroms|Angstroms",
     "um": "um|mum|microm|micron|microns|micrometer|micrometers|micrometre|micrometres",

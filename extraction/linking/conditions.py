@@ -21,7 +21,7 @@ def link_conditions(
         return {link: [] for link in links}
     chosen: dict[Link, dict[str, dict[str, Any]]] = {link: {} for link in links}
     groups = [list(group) for _, group in groupby(conditions, lambda condition: condition.group)]
-    scopes = [(*_scope(text, sentence, links, group[0].start), group) for group in groups]
+    scopes = [(*scope, group) for group in groups for scope in _scopes(text, sentence, links, group[0].start)]
     for _, governed, group in sorted(scopes, key=lambda scope: scope[0]):
         for kind in dict.fromkeys(condition.fields["name"] for condition in group):
             listed = [condition for condition in group if condition.fields["name"] == kind]
@@ -38,27 +38,24 @@ def link_conditions(
     return {link: [dict(fields) for fields in kinds.values()] for link, kinds in chosen.items()}
 
 
-def _scope(text: str, sentence: Sentence, links: Sequence[Link], start: int) -> tuple[float, list[Link]]:
-    """How closely a condition at this offset binds (the lowest first), and the values that it governs."""
+def _scopes(text: str, sentence: Sentence, links: Sequence[Link], start: int) -> list[tuple[float, list[Link]]]:
+    """The values that a condition at this offset governs, with how closely it binds them: the lowest first."""
     before = [link for link in links if link.value.end <= start]
     after = [link for link in links if link.value.start > start]
-    if after and (
-        not before or before[-1].value.end <= after[0].name.start < start or _opens_clause(text, before[-1], start)
-    ):
+    place = start / len(text)
+    last = before[-1] if before else None
+    if after and (not last or last.value.end <= after[0].name.start < start or _opens_clause(text, last, start)):
+        name = after[0].name
+        if name.start - start > 60 and not _FRONTED.fullmatch(text, last.value.end if last else sentence.start, start):
+            return []
         # Between a name and its value, or just before the name, it qualifies that name alone.
-        own = after[0].name.start < start or text[start : after[0].name.start].strip().lower().endswith("temperature")
-        opening = max(sentence.start, before[-1].value.end if before else 0)
-        is_near = after[0].name.start - start < 60 or _FRONTED.fullmatch(text, opening, start)
-        after = after if is_near else []
-        return 2 - start / len(text), [link for link in after if not own or link.name is after[0].name]
-    if not before:
-        return 0, []
-    last = before[-1]
-    if _NEW_STATEMENT.search(text, last.value.end, start):
-        return 0, []
-    return start / len(text), [
-        link for link in before if link.run == last.run or link.name is last.name or _are_kin(link.name, last.name)
-    ]
+        is_own = name.start < start or text[start : name.start].strip().lower().endswith("temperature")
+        return [(2 - place, [link for link in after if not is_own or link.name is name])]
+    if not last or _NEW_STATEMENT.search(text, last.value.end, start):
+        return []
+    listed = [link for link in before if link.run == last.run]
+    related = [link for link in before if link.name is last.name or _are_kin(link.name, last.name)]
+    return [(place, listed), (2 + place, related)]
 
 
 def _are_kin(name: Name, other: Name) -> bool:

@@ -18,13 +18,15 @@ FARTHEST = 7.0
 
 _FILLER = (
     r"(?:of|is|was|are|were|=|:|\(|,|~|∼|≈|[<>≥≤$]|about|approximately|around|ca|\.|only|up|to|as|high|low|values?|reach\w*"
-    r"|rang\w+|from|between|in|the|be|found|above|below|over|near|nearly|than|more|less|higher|lower|equal|can|M)"
+    r"|rang\w+|from|between|in|the|be|found|above|below|over|near|nearly|than|more|less|higher|lower|equal|similar|close|can|M)"
 )
 _DIRECT = re.compile(rf"(?:{_FILLER}(?: |$)){{0,9}}|\( (?:\S+ ){{1,2}}=|\( =")
 _PREDICATE = re.compile(r"[^NV]*\b(?:is|was|are|were|to be|reache[sd])(?: [a-z~]+)?")
 _NAME_FOLLOWS = re.compile(
     r"(?:(?:of|in|for|as) (?:the |its |their )?|\( )?(?:(?!and|or|with|at|while|but)[a-z]+(?: |$))?"
 )
+_SAME_AGAIN = re.compile(r"M|\b(?:that|those|it|to|than|with|while|whereas|for|at)\b|^\W*$")
+_POINTS_BACK = frozenset({"it", "they", "value", "values"})
 _MAIN_VERB = re.compile(r"(?:, )?(?:is|was|are|were)\b")
 _OBLIQUE = re.compile(r"\b(?:from|using|via|by)(?: (?:the|their|its|N|and|[a-z]+al)){0,4}$")
 _HAS_OWN_VALUE = re.compile(r"(?:values? )?(?:of|=|\(|was|is|as high as|up to) (?:about |~ )?[VQD]")
@@ -132,6 +134,8 @@ def _nearest(sentence: Sentence, value: Number, links: list[Link], run: int) -> 
             cost += 2 if agreement == 2 else 6
         elif other is not None and other is links[-1] and other.run == run:
             cost, direct = cost - 1.5, True
+        elif other is not None and not value.unit and not _SAME_AGAIN.search(sentence.between(other.value, value)):
+            cost += 4
         if not (name.marked or name.meaning.entries) and any(_is_waiting(one, value, taken) for one in before):
             cost += 4
         cost += _cost_of_doubt(sentence, name, value, agreement, direct)
@@ -197,7 +201,7 @@ def _alike(left: Number, right: Number) -> bool:
 
 
 def _carried_over(sentence: Sentence, value: Number, earlier: Sequence[Name], run: int) -> Link | None:
-    if not value.unit or (value.unit == "%" and sentence.names):
+    if not value.unit or (value.unit == "%" and _POINTS_BACK.isdisjoint(sentence.words[:3])):
         return None
     fits = [name for name in earlier if name.marked and entries_for(name.meaning, value)]
     if not fits or is_condition(sentence, value, None, named_before=False):

@@ -39,7 +39,7 @@ WEIGHTS = {
     "mentions back": -0.3,
     "had last value": 1.0,
     "same form": 2.0,
-    "later": -5.0,
+    "later": -4.0,
     # In the value's sentence.
     "before": 1.5,
     "after": -0.8,
@@ -49,6 +49,7 @@ WEIGHTS = {
     "follows values": 2.5,
     "opens bracket": 4.5,
     "has outer value": 2.5,
+    "described by name": 2.5,
     "owns name": 2.5,
     "owns name directly": 2.0,
     "filler owns name": 3.0,
@@ -150,7 +151,7 @@ class SampleLinker:
                 back = number - bisect_left(self._sentence_starts, sample.start + 1) + 1
                 found[sample] = traits | {
                     "earlier": 1,
-                    "sentences back": math.log(back or 1),
+                    "sentences back": math.log(min(back or 1, 5)),
                     "mentions back": math.log1p(len(seen)),
                     "same form": same_form,
                     "had last value": self._last is not None and self._last.main.material is sample.main.material,
@@ -196,6 +197,8 @@ def _placement(sentence: Sentence, link: Link, sample: Sample) -> Evidence:
         evidence["other side of comparison"] = 1
     elif sentence.compared[value.position]:
         evidence["same side of comparison"] = 1
+    if 1 < link.name.position - sample.position < 5 and sentence.after(sample, 1) in ("with", "having"):
+        evidence["described by name"] = "M" not in between and "A" not in between
     if owns := ownership(sentence, link, sample):
         evidence["owns name"] = 1
         evidence["owns name directly"] = owns in ("of", "of the")

@@ -29,7 +29,7 @@ _ACTS = re.compile(
 _INGREDIENT = re.compile(
     r" ?\)? ?(?:[-–] ?)?(?:units?|groups?|moiet|side|segments?|blocks?\b(?! co)|backbone|content|loading|rings?|cores?"
     r"|bridge|substrates?|supports?|electrodes?|layers?|additive|substitut|solvent|solution|vapou?r|atmosphere"
-    r"|reference|treated|modified|doped|filled|containing|functionali|linked|chromophore|atoms?"
+    r"|reference|treated|modified|doped|filled|containing|functionali|linked|like|chromophore|atoms?"
     r"|as (?:an? |the )?(?:\w+ )?(?:additive|solvent|acceptor|catalyst|initiator|cross|pore|filler|plastici))"
 )
 _ADDED = re.compile(

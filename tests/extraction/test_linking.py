@@ -167,6 +167,8 @@ def test_names(extract, marked, expected):
     = Polyamide rejection 98
     The «N Tg» is «V 100 °C».
     = None Tg 100
+    «P PLA» was softened with «P PPG» with an «N Mw» of «V 425 g/mol».
+    = PPG Mw 425
     «P PA66» melts higher than «P PA6», whose «N Tm» is «V 220 °C».
     = PA6 Tm 220
     «P PA66» has a «N Tm» of «V 260 °C» («P PA6»: «V 220 °C»).
@@ -193,6 +195,10 @@ def test_materials(extract, marked, expected):
     = PLA Tg 55; PLA Tg 63
     The «N Tg» rose from «V 75 °C» for «P PET» to «V 86 °C» for «P PEF».
     = PET Tg 75; PEF Tg 86
+    The «N permittivity» of «P PVDF» fell from «V 9.2» at 1 kHz to «V 6.1» at 1 MHz.
+    = PVDF permittivity 9.2; PVDF permittivity 6.1
+    The «N zeta potential» of «P PAA» fell from «V 5» at pH 2 to «V −40 mV» at pH 9.
+    = PAA zeta potential 5; PAA zeta potential -40
     The «N Tg» of «P PLA» ranged from «V 55 to 63 °C».
     = PLA Tg 55..63
     With increasing chain length, the «N Tg» of «P PLA» varied from «V 55 to 63 °C».
@@ -257,6 +263,7 @@ def test_ranges_pairs_and_changes(extract, marked, expected):
         "The «N conductivity» of «P PS» rose «V 3 orders of magnitude».",
         "The «N PCE» of «P PM6» gained «V 2» percentage points.",
         "The «N tensile strength» of «P PS» was «V 135%» of the original value.",
+        "A drop in the «N Tg» of the «P PS» films of «V 20 °C» was seen.",
         "The «N Tg» of «P PS» changed little («V ±2 °C»).",
         "The «N Tg» of «P PS» is «V 120 K» in excess of that of «P PCL».",
         "The «N crystallinity» of «P PS» showed a «V 12%» relative loss.",
@@ -380,6 +387,14 @@ def conditions(records):
     = temperature 300$ K
     «P PI» has a «N Td» of «V 515 °C» and leaves much char even at 800 °C.
     = none
+    The «N conductivity» of «P PEO» at 25 °C was «V 1 mS/cm» and rose to «V 9 mS/cm» at 80 °C.
+    = temperature 25 °C; temperature 80 °C
+    The «N conductivity» of «P PEO» rose from «V 1 mS/cm» at 25 °C to «V 9 mS/cm» at 80 °C.
+    = temperature 25 °C; temperature 80 °C
+    The «N permittivity» of «P PVDF» fell from «V 9.2» at 1 kHz to «V 6.1» at 1 MHz.
+    = frequency 1 kHz; frequency 1 MHz
+    «P Nafion» has a «N conductivity» of «V 0.1 S/cm» («N RH» = «V 100%»).
+    = humidity 100%
     «P PAA» has a «N zeta potential» of «V −30 mV» at pH 7.4.
     = pH pH 7.4
     «P PLA» annealed at 110 °C has a «N modulus» of «V 3 GPa».

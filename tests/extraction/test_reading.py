@@ -96,6 +96,10 @@ def record(extract):
         ("density", "1250 kg m-3", 1.25, "g/cm**3"),
         ("density", "1.25 g/cc", 1.25, "g/cm**3"),
         ("energy density", "32 W h kg−1", 32, "W*h/kg"),
+        ("pore size", "2 mu m", 2000, "nm"),
+        ("sensitivity", "52 mu A mM(-1) cm(-2)", 52, "uA/mM/cm**2"),
+        ("capacity", "150 mA center dot h center dot g(-1)", 150, "mA*h/g"),
+        ("sheet resistance", "80 Omega/sq", 80, "ohm/sq"),
         ("pore size", "8 Å", 0.8, "nm"),
         ("pore size", r"2 $\mu$m", 2000, "nm"),
         ("luminance", "1200 cd m–2", 1200, "cd/m**2"),
@@ -158,6 +162,7 @@ def test_ranges_keep_their_ends(record, name, written, low, high):
         ("energy density", "12 J/cm3", "volumetric energy density"),
         ("viscosity", "0.5 dL/g", "inherent viscosity"),
         ("glass-transition temperatures", "100 °C", "glass transition temperature"),
+        ("degrees of crystallinity", "40%", "crystallinity"),
         ("T g", "100 °C", "glass transition temperature"),
         ("$T_\\mathrm{g}$", "100 °C", "glass transition temperature"),
         ("Young’s moduli", "1 GPa", "Young's modulus"),
@@ -167,7 +172,8 @@ def test_ranges_keep_their_ends(record, name, written, low, high):
         ("V OC", "0.8 V", "open-circuit voltage"),
         ("E_{b}", "300%", "E_{b}"),
         ("crosslink density", "0.04 mol/cm3", "crosslink density"),
-        ("loss modulus", "5 MPa", "loss modulus"),
+        ("bulk modulus", "5 MPa", "bulk modulus"),
+        ("plateau modulus", "5 MPa", "plateau modulus"),
     ],
 )
 def test_standard_names(record, name, written, standard):
