@@ -11,6 +11,7 @@ from importlib import import_module
 import waitress
 
 from annotation.progress import Progress
+from guidelines.errors import UserError
 from workbench.addresses import Address, require_free
 from workbench.labelstudio import server
 from workbench.labelstudio.links import remember_public_url
@@ -28,6 +29,7 @@ class Servers(ExitStack):
         super().__init__()
         self._workspace = workspace
         self._site = site
+        self._stopping = False
         self._label_studio = None if workspace.settings.label_studio.url else label_studio
 
     def start(self, progress: Progress) -> None:
@@ -49,4 +51,16 @@ class Servers(ExitStack):
         # The SDK takes seconds to load, which the first page that needs it should not pay.
         threading.Thread(target=import_module, args=("workbench.rounds.team",), daemon=True).start()
         announce()
-        site.run()
+        if self._label_studio:
+            threading.Thread(target=self._stop_with_label_studio, daemon=True).start()
+        try:
+            site.run()
+        finally:
+            self._stopping = True
+        if self._label_studio and self._process.poll() is not None:
+            raise UserError(f"Label Studio has stopped; start both again. {server.log_tail(self._workspace)}")
+
+    def _stop_with_label_studio(self) -> None:
+        self._process.wait()
+        if not self._stopping:
+            signal.raise_signal(signal.SIGTERM)

@@ -13,6 +13,12 @@ from workbench.settings import DEFAULT_ENCODER, SETTINGS_FILE, Settings, Trainin
 from workbench.store.database import DATABASE_FILE, create_database, open_database
 
 GUIDELINES_FOLDER = "guidelines"
+OWN_NAMES = {
+    SETTINGS_FILE,
+    GUIDELINES_FOLDER,
+    *(DATABASE_FILE + ending for ending in ("", "-wal", "-shm")),
+    *("secrets.json", "models", "encoders", "label-studio", "runtime"),
+}
 
 
 class Workspace:
@@ -36,7 +42,8 @@ class Workspace:
         copy_guidelines(ontology, root / GUIDELINES_FOLDER)
         create_database(root / DATABASE_FILE)
         if Path(encoder).is_dir():
-            encoder = str(Path(encoder).resolve())
+            folder, home = Path(encoder).resolve(), root.resolve()
+            encoder = (folder.relative_to(home) if folder.is_relative_to(home) else folder).as_posix()
         settings = Settings(training=TrainingSettings(encoder=encoder))
         (root / SETTINGS_FILE).write_text(tomlkit.dumps(settings.model_dump()), "utf-8")
         return cls(root)
@@ -54,3 +61,9 @@ class Workspace:
 
     def close(self) -> None:
         self.db.close()
+
+
+def is_workspace_file(path: Path) -> bool:
+    path = path.resolve()
+    root = next((folder for folder in path.parents if (folder / SETTINGS_FILE).is_file()), None)
+    return root is not None and path.relative_to(root).parts[0] in OWN_NAMES

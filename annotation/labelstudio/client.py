@@ -36,6 +36,7 @@ class Task:
     created_at: str
     data: Json
     annotations: Sequence[Json]
+    has_suggestions: bool
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,10 @@ class NewTask:
     data: dict[str, Any]
     """Holds the `text` that the suggestions refer to."""
     suggestions: Sequence[Span]
+
+
+class TokenRefusedError(UserError):
+    pass
 
 
 class Client:
@@ -59,15 +64,16 @@ class Client:
         again = "Nothing is lost: run the same step again"
         try:
             yield
-        except httpx.HTTPError as error:
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise UserError(f"Label Studio at {self.url} does not answer ({error}). {again} when it does.") from error
         except ApiError as error:
             if error.status_code in (401, 403):
-                raise UserError(
+                raise TokenRefusedError(
                     f"Label Studio at {self.url} refuses the access token. Copy a valid one from its "
                     f"Account & Settings page and give it to `workbench connect {self.url}`."
                 ) from error
-            answer = f"{error.status_code}: {str(error.body)[:400]}"
+            # Anything but JSON is somebody's error page.
+            answer = f"{error.status_code}: {str(error.body)[:400] if isinstance(error.body, dict) else 'a web page'}"
             raise UserError(f"Label Studio at {self.url} answered {answer}. {again} once that is mended.") from error
 
     def emails(self) -> dict[int, str]:
@@ -77,13 +83,22 @@ class Client:
     def create_account(self, email: str, password: str) -> None:
         """Through the invitation form, since the users API ignores passwords."""
         with self._explained(), self._http(base_url=self.url) as visitor:
-            invitation = {"token": self._sdk.organizations.invites.get_invite_link().token}
-            visitor.get("/user/signup/", params=invitation)
-            form = {"email": email, "password": password, "csrfmiddlewaretoken": visitor.cookies.get("csrftoken")}
-            origin = urlsplit(self.url)._replace(path="").geturl()
-            answer = visitor.post("/user/signup/", params=invitation, data=form, headers={"Origin": origin})
+            invitation = self._sdk.organizations.invites.get_invite_link().token
+            answer = self._post_credentials(visitor, f"/user/signup/?token={invitation}", email, password)
         if not answer.is_redirect:
             raise UserError(f"Label Studio made no account for {email}. Check that it is a valid e-mail address.")
+
+    def allow_legacy_tokens(self, email: str, password: str) -> None:
+        """Any user can switch them off in the organisation's settings."""
+        with self._explained(), self._http(base_url=self.url) as visitor:
+            self._post_credentials(visitor, "/user/login/", email, password)
+            allowed = {"api_tokens_enabled": True, "legacy_api_tokens_enabled": True}
+            visitor.post("/api/jwt/settings", json=allowed).raise_for_status()
+
+    def _post_credentials(self, visitor: httpx.Client, page: str, email: str, password: str) -> httpx.Response:
+        visitor.get(page)
+        form = {"email": email, "password": password, "csrfmiddlewaretoken": visitor.cookies.get("csrftoken")}
+        return visitor.post(page, data=form, headers={"Origin": urlsplit(self.url)._replace(path="").geturl()})
 
     def projects(self) -> list[Project]:
         with self._explained():
@@ -113,7 +128,8 @@ class Client:
         with self._explained():
             for task in self._sdk.tasks.list(project=project.id, page_size=TASKS_PER_REQUEST, fields="all"):
                 raw = task.model_dump(mode="json", warnings=False)
-                found[raw["id"]] = Task(raw["id"], raw["created_at"], raw["data"], list(raw["annotations"]))
+                suggested = any(one["model_version"] == SUGGESTIONS_VERSION for one in raw["predictions"])
+                found[raw["id"]] = Task(raw["id"], raw["created_at"], raw["data"], list(raw["annotations"]), suggested)
         return [found[id] for id in sorted(found)]
 
     def add_tasks(self, project: Project, tasks: Sequence[NewTask]) -> None:

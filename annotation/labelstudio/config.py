@@ -10,10 +10,9 @@ from guidelines.ontology import Ontology
 HOTKEYS = "1234567890qwertyiopasdfghjklzxcvbnm"
 # Label Studio has plain "u" for unselecting a span.
 UNSURE_HOTKEY = "shift+u"
-# The pop-up is shown without margins or bullets, and spans without their labels' names.
+# The pop-up is shown without margins or bullets.
 STYLE = """
 .abstract .lsf-htx-richtext { font-size: 17px; line-height: 2; }
-.abstract .htx-no-label::after { display: inline; }
 .guidelines h1, .guidelines h2, .guidelines h3 { font-size: 1.2rem; font-weight: 600; margin: 1.2rem 0 0.4rem; }
 .guidelines p, .guidelines table, .guidelines blockquote { margin: 0.5rem 0; }
 .guidelines ul, .guidelines ol { list-style: revert; margin: 0.5rem 0; padding-left: 1.5rem; }
@@ -54,7 +53,7 @@ def label_config(ontology: Ontology, previous: str | None = None) -> str:
         "TextArea",
         name=NOTE_NAME,
         toName=TEXT_NAME,
-        placeholder="A note for the curator, if you have one",
+        placeholder="A note for the curator, if you have one. Before Skip, press Add to keep it.",
         rows="2",
         maxSubmissions="1",
         editable="true",

@@ -19,7 +19,7 @@ def test_the_public_url_names_both_servers(given, port):
     assert (label_studio.public_url, label_studio.local_url) == ("http://lab.example:8080", "http://127.0.0.1:8080")
 
 
-@pytest.mark.parametrize("given", ["lab.example", "http://lab.example/path", "http://lab.example:port", "ftp://lab"])
+@pytest.mark.parametrize("given", ["lab.example", "http://lab.example/path", "http://lab.example:port", "https://lab"])
 def test_a_public_url_that_cannot_work_is_refused(given):
     with pytest.raises(UserError, match=given):
         plan_addresses("0.0.0.0", None, 8080, given)
@@ -28,3 +28,8 @@ def test_a_public_url_that_cannot_work_is_refused(given):
 def test_a_busy_port_is_named_with_its_option():
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(UserError, match=r"already in use.*--port"):
         require_free(Address("127.0.0.1", taken.getsockname()[1], ""), "--port")
+
+
+def test_a_public_url_needs_a_host_that_others_can_reach():
+    with pytest.raises(UserError, match="Add --host"):
+        plan_addresses("127.0.0.1", None, 8080, "http://lab.example")

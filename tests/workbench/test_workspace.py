@@ -56,3 +56,11 @@ def test_help_loads_nothing_heavy():
     code = "import sys, workbench.cli; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"torch", "pandas", "numpy", "label_studio_sdk", "flask", "pint"} & set(loaded)
+
+
+@pytest.mark.parametrize("command", [("export", "-o"), ("labels", "export", "-o"), ("agreement", "--csv")])
+@pytest.mark.parametrize("name", ["workbench.db", "guidelines/properties.csv"])
+def test_no_export_overwrites_the_workspace(workspace, cli, command, name):
+    before = (workspace.root / name).read_bytes()
+    assert "belongs to a workspace" in cli(*command, workspace.root / name, fails=True).output
+    assert (workspace.root / name).read_bytes() == before

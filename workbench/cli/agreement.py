@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from workbench.cli.common import json_option, open_workspace, print_json
+from workbench.cli.common import OutputPath, json_option, open_workspace, print_json
 
 if TYPE_CHECKING:
     from workbench.agreement.report import AgreementReport
 
-NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+NEW_FILE = OutputPath()
 DISAGREEMENTS_SHOWN = 3
 
 

@@ -9,6 +9,7 @@ from workbench.cli.common import json_option, open_workspace, print_json
 
 if TYPE_CHECKING:
     from workbench.rounds.team import Invitation
+    from workbench.workspace import Workspace
 
 heirs_option = click.option(
     "--to", "heirs", multiple=True, metavar="NAME", help="Who takes the unfinished work; everybody else by default."
@@ -29,9 +30,11 @@ def add(name: str, email: str | None, as_json: bool) -> None:
     from workbench.cli.terminal import terminal_progress
     from workbench.rounds.team import add_annotator
 
+    workspace = open_workspace()
     with terminal_progress() as progress:
-        invitation = add_annotator(open_workspace(), progress, name, email)
+        invitation = add_annotator(workspace, progress, name, email)
     _print_invitation(invitation, as_json)
+    remind_to_serve(workspace)
 
 
 @annotators.command("list")
@@ -80,6 +83,13 @@ def hand_over(name: str, heirs: tuple[str, ...], leaves: bool) -> None:
     with terminal_progress() as progress:
         summary = move_work(open_workspace(), progress, name, heirs, leaves)
     click.echo(summary)
+
+
+def remind_to_serve(workspace: "Workspace") -> None:
+    from workbench.labelstudio.server import running_url
+
+    if not workspace.settings.label_studio.url and not running_url(workspace):
+        click.echo("Annotators can work once `workbench serve` is running. It prints their links.", err=True)
 
 
 def _print_invitation(invitation: "Invitation", as_json: bool) -> None:

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,6 +11,20 @@ if TYPE_CHECKING:
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON value.")
+
+
+class OutputPath(click.Path):
+    """A path to write to, which is never one of a workspace's own files."""
+
+    def __init__(self, dir_okay: bool = False) -> None:
+        super().__init__(dir_okay=dir_okay, path_type=Path)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        from workbench.workspace import is_workspace_file
+
+        if is_workspace_file(Path(value)):
+            self.fail(f"{value} belongs to a workspace and would be overwritten. Choose another name.", param, ctx)
+        return super().convert(value, param, ctx)
 
 
 def open_workspace() -> "Workspace":

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from workbench.cli.common import json_option, open_workspace, print_json
+from workbench.cli.common import OutputPath, json_option, open_workspace, print_json
 
 if TYPE_CHECKING:
     from workbench.labels.importing import LabelImport
@@ -84,7 +84,7 @@ def _print_report(report: "LabelImport") -> None:
     type=click.Choice(["jsonl", "conll", "label-studio", "huggingface"], case_sensitive=False),
     help="By default conll for a .conll file, label-studio for a .json file, and otherwise jsonl.",
 )
-@click.option("-o", "--output", type=click.Path(path_type=Path), help="Standard output by default.")
+@click.option("-o", "--output", type=OutputPath(dir_okay=True), help="Standard output by default.")
 @click.option("--per-annotator", is_flag=True, help="Everyone's own versions instead of the settled labels.")
 @click.option("--annotator", metavar="NAME", help="Only this person's versions.")
 @click.option("--split", type=SPLIT, help="Only the documents in this split.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from workbench.cli.common import EXISTING_FILE, json_option, open_workspace, print_json
+from workbench.cli.common import EXISTING_FILE, OutputPath, json_option, open_workspace, print_json
 
 if TYPE_CHECKING:
     from training.cards import Evaluation
@@ -224,7 +224,7 @@ def import_(source: Path, renames: Mapping[str, str], as_json: bool) -> None:
 
 @models.command()
 @click.argument("name")
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=OutputPath())
 def export(name: str, file: Path) -> None:
     """Write a model to a new zip FILE, for `models import` in another workspace."""
     from workbench.models.transfer import export_model

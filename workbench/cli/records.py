@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from guidelines.errors import UserError
-from workbench.cli.common import json_option, open_workspace, print_json
+from workbench.cli.common import OutputPath, json_option, open_workspace, print_json
 
 FORMATS = ("jsonl", "csv", "xlsx", "parquet")
 
@@ -42,7 +42,7 @@ def extract(tagger: str | None, model: str | None, filter: str, as_json: bool) -
 
 @click.command()
 @click.option("--format", type=click.Choice(FORMATS), help="By default, as the file's name ends, or else jsonl.")
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Standard output by default.")
+@click.option("-o", "--output", type=OutputPath(), help="Standard output by default.")
 def export(format: str | None, output: Path | None) -> None:
     """Write all records to a file."""
     from workbench.files import replacing
@@ -53,6 +53,10 @@ def export(format: str | None, output: Path | None) -> None:
     if not last_run(db):
         click.echo("There are no records yet. Make them with `workbench extract`.", err=True)
     ending = output.suffix.removeprefix(".").lower() if output else ""
+    if not format and ending in ("xls", "tsv", "db", "sqlite", "sqlite3"):
+        raise UserError(
+            f"Records are written as {', '.join(FORMATS)}, not {ending}. For SQL, open workbench.db itself."
+        )
     format = format or (ending if ending in FORMATS else "jsonl")
     if output and str(output) != "-":
         with replacing(output) as file:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from guidelines.errors import UserError
-from workbench.cli.annotators import hand_over, heirs_option
+from workbench.cli.annotators import hand_over, heirs_option, remind_to_serve
 from workbench.cli.common import json_option, open_workspace, print_json
 
 if TYPE_CHECKING:
@@ -47,11 +47,11 @@ def start(
     from workbench.rounds.start import start_round
 
     counts = {name: int(count) for name, count in _numbers_by_name(checks, DEFAULT_CHECKS).items()}
+    workspace = open_workspace()
     with terminal_progress() as progress:
-        summary = start_round(
-            open_workspace(), progress, size, overlap, blind, _numbers_by_name(shares, 1) or None, counts
-        )
+        summary = start_round(workspace, progress, size, overlap, blind, _numbers_by_name(shares, 1) or None, counts)
     click.echo(summary)
+    remind_to_serve(workspace)
 
 
 def _numbers_by_name(options: tuple[str, ...], default: float) -> dict[str, float]:
@@ -65,7 +65,7 @@ def _numbers_by_name(options: tuple[str, ...], default: float) -> dict[str, floa
 
 
 @rounds.command()
-@click.option("--round", "number", type=int, help="An earlier round; the open ones by default.")
+@click.option("--round", "number", type=int, help="An earlier round; those under way by default.")
 @json_option
 def status(number: int | None, as_json: bool) -> None:
     """Pull new work from Label Studio, and show how far each annotator is."""
@@ -145,6 +145,18 @@ def finish(encoder: str | None, accept_agreement: bool) -> None:
 
     with terminal_progress() as progress:
         summary = finish_round(open_workspace(), progress, encoder, accept_agreement)
+    click.echo(summary)
+
+
+@rounds.command()
+@click.option("--round", "number", type=int, help="Only this round; all that are under way by default.")
+def cancel(number: int | None) -> None:
+    """Take back unfinished tasks and close the round without training. Submitted work is kept."""
+    from workbench.cli.terminal import terminal_progress
+    from workbench.rounds.finish import cancel_round
+
+    with terminal_progress() as progress:
+        summary = cancel_round(open_workspace(), progress, number)
     click.echo(summary)
 
 

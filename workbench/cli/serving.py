@@ -98,9 +98,11 @@ def demo(folder: Path, host: str, port: int | None, label_studio_port: int, publ
 )
 def connect(url: str, token: str) -> None:
     """Use a team's existing Label Studio at URL instead of running one."""
-    from workbench.labelstudio import connection
+    from workbench.cli.terminal import terminal_progress
+    from workbench.labelstudio.switching import connect_to
 
-    connection.connect(open_workspace(), url, token)
+    with terminal_progress() as progress:
+        url = connect_to(open_workspace(), progress, url, token)
     click.echo(f"This workspace now uses {url}. `workbench annotators add NAME` gives each annotator a link there.")
 
 

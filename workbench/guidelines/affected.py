@@ -19,6 +19,7 @@ from workbench.guidelines.examples import Example, examples_in
 from workbench.guidelines.sections import lines_by_label, mention, renamed
 from workbench.guidelines.versions import previous_content
 from workbench.store.guidelines import Content, Version, all_versions, stamps_labelled_under
+from workbench.store.rounds import out_for_relabelling
 from workbench.workspace import Workspace
 
 Stretch = tuple[int, int]
@@ -129,10 +130,7 @@ def _affected(workspace: Workspace, old: Content, new: Content, ontology: Ontolo
     found = sorted({cause.id: cause for cause in causes(old, new)}.values(), key=lambda cause: not cause.likely)
     abstracts = _earlier_abstracts(workspace, since) if found else {}
     places = {cause: dict(_places(cause, abstracts.values(), ontology)) for cause in found}
-    waiting = workspace.db.execute(
-        "select document from assignments join rounds on number = round where purpose = 'relabel' and state = 'waiting'"
-    )
-    out = {key for (key,) in waiting if any(key in keys for keys in places.values())}
+    out = {key for key in out_for_relabelling(workspace.db) if any(key in keys for keys in places.values())}
     places = {cause: {key: at for key, at in keys.items() if key not in out} for cause, keys in places.items()}
     return Affected(abstracts, places, len(out))
 

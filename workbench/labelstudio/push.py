@@ -24,7 +24,7 @@ def push(
     def is_owners(task: Task) -> bool:
         return any(names.get(author(found) or 0) == owner.name for found in task.annotations)
 
-    missing = []
+    missing, serving = [], []
     for assignment in assignments.values():
         present = tasks_by_assignment[assignment.key]
         # Once a visitor has submitted a task, the stream serves it to nobody else.
@@ -33,11 +33,12 @@ def push(
         if wanted and not unanswered:
             suggestions = stored_spans(assignment.suggestions, workspace.guidelines.ontology)
             missing.append(NewTask(task_data(assignment), suggestions))
+        serving += unanswered[:1] if wanted else []
         for surplus in unanswered[1:] if wanted else unanswered:
             client.delete_untouched_task(surplus)
 
     client.add_tasks(project, missing)
-    suggested = any(found.state == "waiting" and found.suggestions != "[]" for found in assignments.values())
+    suggested = any(task.suggestions for task in missing) or any(task.has_suggestions for task in serving)
     if suggested and project.model_version != SUGGESTIONS_VERSION:
         client.prefill_suggestions(project)
     return len(missing)

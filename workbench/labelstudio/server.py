@@ -21,6 +21,7 @@ from workbench.workspace import Workspace
 DATA_FOLDER = "label-studio"
 ADMIN_EMAIL = "admin@workbench.local"
 TOKEN_SECRET = "label studio token"
+PASSWORD_SECRET = "label studio password"
 START_SECONDS = 300
 LAUNCHER = Path(__file__).with_name("launcher.py")
 
@@ -34,7 +35,7 @@ def run_server(workspace: Workspace, address: Address, progress: Progress) -> It
         # On a busy port Label Studio would quietly take the next one.
         require_free(address, "--label-studio-port")
         start = ["start", "--no-browser", "--internal-host", address.host, "--port", str(address.port)]
-        with _launch(workspace, installation, start, address.public_url) as process:
+        with _launch(workspace, installation, start, _log(workspace)) as process:
             yield process
 
 
@@ -61,19 +62,26 @@ def wait_until_ready(
 
 def set_account_password(workspace: Workspace, email: str, password: str, progress: Progress) -> None:
     command = ["reset_password", "--username", email, "--password", password]
-    with _launch(workspace, install(progress), command) as process:
+    log = _log(workspace).with_name("password.log")
+    log.unlink(missing_ok=True)
+    with _launch(workspace, install(progress), command, log) as process:
         process.wait()
-    if "Password successfully changed" not in log_tail(workspace).splitlines()[-1]:
-        raise UserError(f"Label Studio did not change the password of {email}. {log_tail(workspace)}")
+    if b"Password successfully changed" not in log.read_bytes():
+        raise UserError(f"Label Studio did not change the password of {email}. {_tail(log)}")
 
 
 def log_tail(workspace: Workspace) -> str:
-    return f"The end of {_log(workspace)}:\n{_log(workspace).read_bytes()[-1200:].decode(errors='replace')}"
+    return _tail(_log(workspace))
+
+
+def _tail(log: Path) -> str:
+    lines = log.read_bytes()[-4000:].decode(errors="replace").splitlines()[1:]
+    return "\n".join([f"The end of {log}:", *[line for line in lines if "token=" not in line][-12:]])
 
 
 @contextmanager
 def _launch(
-    workspace: Workspace, installation: Installation, arguments: list[str], public_url: str = ""
+    workspace: Workspace, installation: Installation, arguments: list[str], log_file: Path
 ) -> Iterator["subprocess.Popen[bytes]"]:
     data = workspace.root / DATA_FOLDER
     data.mkdir(mode=0o700, exist_ok=True)
@@ -83,12 +91,11 @@ def _launch(
     env = environment(
         data,
         USERNAME=ADMIN_EMAIL,
-        PASSWORD=own_secret(workspace, "label studio password"),
+        PASSWORD=own_secret(workspace, PASSWORD_SECRET),
         USER_TOKEN=own_secret(workspace, TOKEN_SECRET),
-        CSRF_TRUSTED_ORIGINS=public_url,
     )
     with (
-        _log(workspace).open("ab") as log,
+        log_file.open("ab") as log,
         subprocess.Popen(
             [installation.python, "-I", "-u", LAUNCHER],
             stdin=subprocess.PIPE,

@@ -1,4 +1,4 @@
-"""Finishing a round: pull, check agreement, train and extract."""
+"""Ending a round: by pulling, checking agreement, training and extracting, or by calling it off."""
 
 from annotation.progress import Progress
 from guidelines.errors import UserError
@@ -6,12 +6,12 @@ from workbench.adjudication.queue import open_cases
 from workbench.agreement.report import agreement_report
 from workbench.guidelines.growth import grow_dictionary
 from workbench.jobs.lock import heavy_work
-from workbench.labelstudio.sync import synchronise
+from workbench.labelstudio.sync import exchange, exclusive_label_studio, synchronise
 from workbench.models.train import train_model
 from workbench.records.extract import extract_records
 from workbench.rounds.status import round_status
 from workbench.store.database import transaction
-from workbench.store.rounds import close_round, open_rounds
+from workbench.store.rounds import close_round, open_rounds, rounds_under_way, withdraw_waiting
 from workbench.workspace import Workspace
 
 
@@ -37,6 +37,25 @@ def finish_round(
             for number in numbers:
                 close_round(workspace.db, number)
     return "\n".join([f"Finished round {' and '.join(map(str, numbers))}.", *lines])
+
+
+def cancel_round(workspace: Workspace, progress: Progress, number: int | None = None) -> str:
+    """Take back the tasks that still wait, in one round or all, and close it without training. Labels stay."""
+    db = workspace.db
+    numbers = [round.number for round in rounds_under_way(db) if number in (None, round.number)]
+    if not numbers:
+        raise UserError(f"{'No round is' if number is None else f'Round {number} is not'} under way.")
+    with exclusive_label_studio(workspace, progress) as client:
+        exchange(workspace, client, progress)
+        with transaction(db):
+            withdrawn = sum(withdraw_waiting(db, chosen) for chosen in numbers)
+            for chosen in numbers:
+                close_round(db, chosen)
+        exchange(workspace, client, progress)
+    return (
+        f"Closed round {' and '.join(map(str, numbers))} and took back {withdrawn} unfinished tasks, "
+        "whose abstracts can be picked again. Submitted work is kept."
+    )
 
 
 def _review(workspace: Workspace, number: int, accept_agreement: bool) -> str:

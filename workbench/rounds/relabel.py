@@ -9,7 +9,7 @@ from workbench.guidelines.versions import record_current
 from workbench.store.annotators import active_annotators
 from workbench.store.database import transaction
 from workbench.store.labels import annotated_documents
-from workbench.store.rounds import NewAssignment, assign, create_round
+from workbench.store.rounds import NewAssignment, assign, create_round, out_for_relabelling
 from workbench.workspace import Workspace
 
 
@@ -24,7 +24,7 @@ def plan_relabelling(workspace: Workspace, documents: Collection[int]) -> int | 
     if not shares:
         raise UserError("Relabelling needs an annotator. Add one with `workbench annotators add NAME`.")
     with transaction(db):
-        out = {key for (key,) in db.execute(_WAITING_FOR_RELABELLING)}
+        out = out_for_relabelling(db)
         dealt: Counter[str] = Counter()
         assignments = []
         for found in annotated_documents(db, workspace.guidelines.ontology, set(documents) - out):
@@ -38,7 +38,3 @@ def plan_relabelling(workspace: Workspace, documents: Collection[int]) -> int | 
         number = create_round(db, "relabel", "earlier labels", record_current(workspace))
         assign(db, number, assignments)
     return number
-
-
-_WAITING_FOR_RELABELLING = """select document from assignments join rounds on number = round
-    where purpose = 'relabel' and state = 'waiting'"""

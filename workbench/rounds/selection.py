@@ -11,7 +11,7 @@ def pick_unlabelled(workspace: Workspace, size: int) -> list[int]:
         """with taken as (
             select coalesce(variant_of, key) as paper from documents where key in (
                 select document from current_annotations
-                union select document from assignments
+                union select document from assignments where state != 'withdrawn'
                 union select document from splits
             )
         )

@@ -44,9 +44,12 @@ def start_round(
         if unfinished := [round.number for round in open_rounds(workspace.db) if round.purpose == "label"]:
             if sent := exchange(workspace, client, progress).sent:
                 return f"Round {unfinished[0]} was open already; its {sent} missing tasks are now in Label Studio."
-            raise UserError(f"Round {unfinished[0]} is still open. Finish it first: `workbench round finish`.")
-        # A server that is down or refuses the token shows now, before anything is chosen.
-        client.emails()
+            raise UserError(
+                f"Round {unfinished[0]} is still open. End it with `workbench round finish` or `round cancel`."
+            )
+        accounts = set(client.emails().values())
+        if absent := [name for name in shares if require_annotator(workspace.db, name).email not in accounts]:
+            raise UserError(f"{absent[0]} has no account on this Label Studio. `workbench annotators add` makes one.")
         documents = pick_unlabelled(workspace, size)
         if not documents:
             raise UserError("No unlabelled abstract is left. Add more with `workbench import FILE`.")

@@ -7,7 +7,7 @@ from statistics import median
 from guidelines.errors import UserError
 from training.scoring import Scores, score
 from workbench.store.labels import annotated_documents, round_documents
-from workbench.store.rounds import Round, all_rounds
+from workbench.store.rounds import Round, all_rounds, rounds_under_way
 from workbench.workspace import Workspace
 
 
@@ -45,15 +45,10 @@ class RoundStatus:
     def waiting(self) -> int:
         return sum(annotator.waiting for annotator in self.annotators)
 
-    @property
-    def tasks(self) -> int:
-        return sum(annotator.submitted + annotator.skipped + annotator.waiting for annotator in self.annotators)
-
 
 def current_statuses(workspace: Workspace) -> list[RoundStatus]:
-    """Of the open rounds, or else of the last one."""
-    rounds = all_rounds(workspace.db)
-    current = [round for round in rounds if not round.finished_at] or rounds[-1:]
+    """Of the rounds under way, or else of the last one."""
+    current = rounds_under_way(workspace.db) or all_rounds(workspace.db)[-1:]
     return [round_status(workspace, round.number) for round in current]
 
 

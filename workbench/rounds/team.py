@@ -43,6 +43,9 @@ def add_annotator(workspace: Workspace, progress: Progress, name: str, email: st
     """Makes whatever is missing of their account and project, so it can be repeated. One who left comes back."""
     annotator = _candidate(workspace, " ".join(name.split()), (email or "").strip().lower())
     with exclusive_label_studio(workspace, progress) as client:
+        if (known := find_annotator(workspace.db, annotator.name)) and known.email != annotator.email:
+            # Work from the old account must come in while that still stands for this person.
+            exchange(workspace, client, progress)
         password = None if annotator.email in client.emails().values() else new_password()
         if password:
             client.create_account(annotator.email, password)
@@ -55,16 +58,13 @@ def add_annotator(workspace: Workspace, progress: Progress, name: str, email: st
 def _candidate(workspace: Workspace, name: str, email: str) -> Annotator:
     if not name or len(name) > LONGEST_NAME:
         raise UserError(f"An annotator's name has 1 to {LONGEST_NAME} characters.")
-    if known := find_annotator(workspace.db, name):
-        if email and email != known.email:
-            raise UserError(f"There is an annotator {known.name} already, who signs in as {known.email}.")
-        return replace(known, active=True)
+    known = find_annotator(workspace.db, name)
     # Label Studio wants an address to sign in with, but never writes to it.
     handle = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-") or "annotator"
-    email = email or (name.lower() if "@" in name else f"{handle}@annotators.local")
-    if other := next((known for known in all_annotators(workspace.db) if known.email == email), None):
+    email = email or (known.email if known else name.lower() if "@" in name else f"{handle}@annotators.local")
+    if other := next((one for one in all_annotators(workspace.db) if one.email == email and one != known), None):
         raise UserError(f"{other.name} signs in as {email} already. Give {name} another e-mail address.")
-    return Annotator(name, email)
+    return replace(known, email=email, active=True) if known else Annotator(name, email)
 
 
 def renew_password(workspace: Workspace, progress: Progress, name: str) -> Invitation:
@@ -104,12 +104,14 @@ def _redeal(workspace: Workspace, name: str, heirs: Sequence[str]) -> tuple[Coun
     if waiting and not heirs:
         raise UserError(f"Nobody else can take the {len(waiting)} abstracts of {name}. Add another annotator first.")
     held = {
-        heir: {(found.round, found.document) for found in assignments_of(db, heir).values() if found.state != "moved"}
+        heir: {
+            (found.round, found.document) for found in assignments_of(db, heir).values() if found.state != "withdrawn"
+        }
         for heir in heirs
     }
     dealt: Counter[str] = Counter()
     for assignment in waiting:
-        set_state(db, assignment.key, "moved")
+        set_state(db, assignment.key, "withdrawn")
         free = {heir: 1.0 for heir in heirs if (assignment.round, assignment.document) not in held[heir]}
         if free and assignment.served != "check":
             heir = next_in_turn(free, dealt)

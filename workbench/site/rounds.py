@@ -63,6 +63,11 @@ def finish() -> ResponseReturnValue:
     )
 
 
+@blueprint.post("/<int:number>/cancel")
+def cancel(number: int) -> ResponseReturnValue:
+    return run_in_background("Taking back unfinished tasks", "workbench.rounds.finish:cancel_round", number=number)
+
+
 @blueprint.post("/move")
 def move() -> ResponseReturnValue:
     return run_in_background(

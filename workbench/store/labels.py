@@ -31,6 +31,8 @@ class StoredAnnotation(Annotation):
     key: int
     """Later rows have higher keys."""
     origin: Origin
+    relabels: bool
+    """Made in a round that sent the document back."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,12 @@ class AnnotatedDocument:
         if (final := self.final) and (edits := self.edits_since_final):
             # Until a curator looks again, the old decision is one vote beside the new work.
             return settle(self.document, [replace(final, annotator=""), *edits])
+        relabelled = [version for version in self.annotations if version.relabels]
+        if relabelled and not self.final:
+            # Labels made under older guidelines must not outvote the ones that replace them.
+            last_round = max(version.origin.round or 0 for version in relabelled)
+            since = min(version.key for version in relabelled if version.origin.round == last_round)
+            return settle(self.document, [version for version in self.annotations if version.key >= since])
         return settle(self.document, self.annotations)
 
 
@@ -139,7 +147,8 @@ def read_annotated(
     db: Database, ontology: Ontology, table: str, parameters: list[object]
 ) -> Iterator[AnnotatedDocument]:
     rows = db.query(
-        f"""select found.*, id, text from {table} as found join documents on documents.key = document
+        f"""select found.*, id, text, round in (select number from rounds where purpose = 'relabel') as relabels
+        from {table} as found join documents on documents.key = document
         order by document, annotator""",
         parameters,
     )
@@ -156,6 +165,7 @@ def _annotation(row: dict[str, Any], ontology: Ontology) -> StoredAnnotation:
         row["seconds"],
         tuple((start, end) for start, end in json.loads(row["disputed"])),
         key=row["key"],
+        relabels=bool(row["relabels"]),
         origin=Origin(row["source"], row["guideline_version"], row["round"], row["edited_by"], row["served"]),
     )
 

@@ -11,7 +11,7 @@ from workbench.store.database import now
 from workbench.store.labels import Served, dump_spans
 
 Purpose = Literal["label", "relabel"]
-State = Literal["waiting", "submitted", "skipped", "moved"]
+State = Literal["waiting", "submitted", "skipped", "withdrawn"]
 
 
 @dataclass(frozen=True)
@@ -65,14 +65,14 @@ def create_round(db: Database, purpose: Purpose, suggested_by: str, guideline_ve
 
 
 def close_round(db: Database, number: int) -> None:
-    db.execute("update rounds set finished_at = ? where number = ?", (now(), number))
+    db.execute("update rounds set finished_at = coalesce(finished_at, ?) where number = ?", (now(), number))
 
 
 def assign(db: Database, round: int, assignments: Iterable[NewAssignment]) -> None:
     """Work that was once moved away from an annotator can come back to them."""
     db.conn.executemany(
         """insert into assignments (round, document, annotator, served, suggestions) values (?, ?, ?, ?, ?)
-        on conflict do update set state = 'waiting' where state = 'moved'""",
+        on conflict do update set state = 'waiting' where state = 'withdrawn'""",
         ((round, new.document, new.annotator, new.served, dump_spans(new.suggestions)) for new in assignments),
     )
 
@@ -88,3 +88,22 @@ def assignments_of(db: Database, annotator: str) -> dict[int, Assignment]:
 
 def set_state(db: Database, assignment: int, state: State, note: str = "") -> None:
     db.execute("update assignments set state = ?, note = ? where key = ?", (state, note, assignment))
+
+
+def withdraw_waiting(db: Database, round: int) -> int:
+    return db.execute(
+        "update assignments set state = 'withdrawn' where round = ? and state = 'waiting'", (round,)
+    ).rowcount
+
+
+def rounds_under_way(db: Database) -> list[Round]:
+    """The open ones, and finished ones that have left tasks in Label Studio."""
+    waiting = {number for (number,) in db.execute("select distinct round from assignments where state = 'waiting'")}
+    return [round for round in all_rounds(db) if round.finished_at is None or round.number in waiting]
+
+
+def out_for_relabelling(db: Database) -> set[int]:
+    rows = db.execute(
+        "select document from assignments join rounds on number = round where purpose = 'relabel' and state = 'waiting'"
+    )
+    return {document for (document,) in rows}

@@ -2,10 +2,11 @@ import json
 
 import pytest
 
+from annotation.documents import Span
 from annotation.labelstudio.client import Client
 from guidelines.errors import UserError
 from workbench.rounds.relabel import plan_relabelling
-from workbench.store.labels import annotated_documents
+from workbench.store.labels import annotated_documents, settled_documents
 from workbench.workspace import Workspace
 
 
@@ -105,3 +106,38 @@ def test_relabelling_is_prefilled_with_ones_own_labels_under_the_new_guidelines(
     api.delete(f"/api/annotations/{relabelled['id']}/").raise_for_status()
     cli("round", "sync")
     assert version() == (key, first_version, "UNIT")
+
+
+def test_relabelled_work_is_not_outvoted_by_what_it_replaces(hire, cli, jsonl, workspace):
+    old = jsonl(
+        "old.jsonl", [{"text": "A polyimide was cast.", "spans": [{"start": 2, "end": 11, "label": "POLYMER"}]}]
+    )
+    for name in "xyz":
+        cli("labels", "import", old, "--annotator", name)
+    person = hire("annotator-a")
+    plan_relabelling(workspace, [1])
+    cli("round", "sync")
+    person.submit(person.tasks()[0], [(2, 11, "POLYMER_CLASS")])
+    cli("round", "sync")
+    assert settled_documents(workspace.db, workspace.guidelines.ontology)[1].spans == (Span(2, 11, "POLYMER_CLASS"),)
+
+
+def test_cancelling_keeps_submitted_work_and_frees_the_rest_even_without_suggestions(hire, abstracts, api, cli, stored):
+    person = hire("annotator-a")
+    cli("round", "start", "--size", 6)
+    person.submit(person.tasks()[0])
+    versions = f"/api/projects/{person.project}/model-versions/"
+    api.request("DELETE", versions, json={"model_version": "workbench"}).raise_for_status()
+    assert "took back 5" in cli("round", "cancel").output
+    assert len(stored()) == len(person.tasks()) == 1
+    assert "5 abstracts" in cli("round", "start", "--size", 6).stdout
+    assert api.get(f"/api/projects/{person.project}/").json()["model_version"] == "workbench"
+
+
+def test_low_agreement_stops_the_round_before_training(hire, abstracts, cli, workspace):
+    a, b = hire("annotator-a"), hire("annotator-b")
+    cli("round", "start", "--size", 1)
+    a.submit(a.tasks()[0], [(0, 20, "POLYMER")])
+    b.submit(b.tasks()[0], [(30, 50, "MONOMER")])
+    assert "waits for the curator" in cli("round", "finish", fails=True).output
+    assert (workspace.db["models"].count, workspace.db["rounds"].get(1)["finished_at"]) == (0, None)

@@ -25,7 +25,7 @@ create table assignments (
     annotator text not null references annotators,
     served text not null check (served in ('prefilled', 'blind', 'check')),
     suggestions text not null, -- JSON [[start, end, label, score], ...]
-    state text not null default 'waiting' check (state in ('waiting', 'submitted', 'skipped', 'moved')),
+    state text not null default 'waiting' check (state in ('waiting', 'submitted', 'skipped', 'withdrawn')),
     note text not null default '', -- left with a skip
     unique (round, annotator, document)
 );
@@ -41,5 +41,8 @@ create table pulled (
 ) without rowid;
 
 -- Marks this workspace's projects on a server that it shares with others.
-create table identity (uid text not null);
-insert into identity values (lower(hex(randomblob(6))));
+create table identity (
+    uid text not null,
+    home text -- the folder from which it last reached a team's server, which tells a copy from the original
+);
+insert into identity (uid) values (lower(hex(randomblob(6))));
