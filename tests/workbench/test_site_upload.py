@@ -1,8 +1,10 @@
 import io
+import os
 
 from playwright.sync_api import expect
 
-from workbench.corpus.uploads import keep_uploads
+from annotation.progress import SILENT
+from workbench.corpus.uploads import import_uploads, keep_uploads
 from workbench.site import upload
 
 
@@ -39,3 +41,10 @@ def test_the_upload_has_its_own_size_limit(app, site, workspace, monkeypatch):
 def test_any_file_name_stays_inside_the_workspace_and_keeps_its_ending(workspace):
     folder = keep_uploads(workspace, [(name, io.BytesIO()) for name in ("../../a.csv", "論文.csv", "x" * 300 + ".csv")])
     assert [path.suffix for path in folder.glob("*/*")] == [".csv"] * 3
+
+
+def test_what_a_killed_upload_left_is_cleared_by_a_later_one(workspace):
+    killed, arriving, folder = (keep_uploads(workspace, [("a.txt", io.BytesIO(b"Gels swell."))]) for _ in range(3))
+    os.utime(killed, (0, 0))
+    import_uploads(workspace, SILENT, str(folder), None)
+    assert list(workspace.runtime.glob("upload-*")) == [arriving]

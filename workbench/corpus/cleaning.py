@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from workbench.corpus.characters import unify_characters
+from workbench.corpus.characters import mend_encoding, unify_characters
 from workbench.corpus.copyright import split_copyright
 from workbench.corpus.language import split_foreign
 from workbench.corpus.latex import strip_latex
@@ -27,7 +27,7 @@ class Cleaned(NamedTuple):
 
 def plain_text(text: str) -> str:
     """The same words without markup, and with scripts as _{…} and ^{…}."""
-    text = strip_latex(strip_markup(text))
+    text = strip_latex(strip_markup(mend_encoding(text)))
     if "--" in text:
         text = _RANGE_DASH.sub(_range_dash, text).replace("---", "—")
     if "``" in text:

@@ -1,6 +1,7 @@
 """What tells one paper from another: its DOI, and its wording apart from how a database spells it."""
 
 import hashlib
+import html
 import re
 import unicodedata
 from urllib.parse import unquote
@@ -22,7 +23,7 @@ _PUNCTUATION = re.compile(rb"[.-](?!\d)")
 
 def normalise_doi(written: str | None) -> str | None:
     """The bare DOI in a link or a citation. None for "N/A" and the like, which must not join papers."""
-    found = _DOI.search(unquote(written or ""))
+    found = _DOI.search(html.unescape(unquote(written or "")))
     return found[0].rstrip(".,;") if found else None
 
 

@@ -143,7 +143,10 @@ def _convert(found: re.Match[str], in_math: bool) -> str:
     source = found[kind]
     match kind:
         case "math" | "display" | "inline":
-            return _math(source)
+            is_mixed_number = found.string[found.start() - 1 : found.start()].isdigit() and re.match(
+                r"\\[a-z]*frac", source
+            )
+            return f" {_math(source)}" if is_mixed_number else _math(source)
         case "arguments":
             return _macro(found, in_math)
         case "script":

@@ -5,6 +5,7 @@ import re
 from html.entities import html5
 
 from lxml import etree
+from lxml.html import defs
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,32});")
 _ATTRIBUTES = r"""(?:\s+[\w:.-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))*+\s*"""
@@ -20,6 +21,18 @@ _HEADING_END = re.compile(r"(?<=[\w)])\s*(?=</(?:\w+:)?(?:title|h[1-6])>\s*\S)",
 # Crossref indents its XML, which puts a line break between a word and its script.
 _INDENT_BEFORE_SCRIPT = re.compile(r"\n[ \t]*(?=<(?:\w+:)?(?:sub>|sup>[^<]*</[\w:]+>(?![A-Z])))")
 _SCRIPTS = {"sub": "_{", "inf": "_{", "subscript": "_{", "sup": "^{", "superscript": "^{"}
+_STYLED_SCRIPT = re.compile(
+    r"""<span\b[^<>]*?(?:vertical-align:\s*|class=["'])(su[bp])(?:er)?(?:script)?\b(?!-)[^<>]*>([^<]*)</span>"""
+)
+# OSTI writes {sub 2}, EBSCO [sub 2], Inspec /sub 2/ and ProQuest sub(2). OpenAlex passes them all on.
+_SPELLED_SCRIPT = re.compile(
+    r"\{(su[bp]) ([^{}]{1,20})\}|\[(su[bp])(?:(?:er)?script)? ([^\[\]]{1,20})\]|/(su[bp]) ([^/\s]{1,20})/"
+    r"| (sub|sup(?=er))(?:er)?\(((?=[^()]{0,20}[\d+])[^()\s]{1,20}|[a-z-])\)"
+)
+_SPELLED_HINT = re.compile(r"su(?:[bp] |b\(|per\(|bscript |perscript )")
+_OPENING = re.compile(
+    r"<(?P<name>[a-zA-Z][\w:-]*)(?P<formed>(?=\s*/?>|\s+(?:[\w:-]+\s*=|data-|hidden|download|itemscope)))?"
+)
 _VOID = {"br", "hr", "img", "wbr"}
 _BLOCK = re.compile(
     r"p|para|simple-para|br|hr|div|h[1-6]|title|label|sec|section|article|abstract|abstracttext|blockquote|break"
@@ -34,12 +47,28 @@ def strip_markup(text: str) -> str:
     if "&" in text:
         # Before the tags, because some databases escape those too.
         text = _ENTITY.sub(_character, text)
+    if _SPELLED_HINT.search(text):
+        text = _SPELLED_SCRIPT.sub(_script, text)
     if "<" not in text or ">" not in text:
         return text
+    text = _STYLED_SCRIPT.sub(_script, text)
     text = _TEX.sub(_tex, _HIDDEN.sub("", _MATH.sub(_math, text)))
     text = _INDENT_BEFORE_SCRIPT.sub("", _HEADING_END.sub(":", text))
     closed = {name.lower() for name in _CLOSING.findall(text)}
     return _TAG.sub(lambda tag: _replace_tag(tag, closed), text)
+
+
+def escape_comparisons(page: str) -> str:
+    """A page in which the "<" of "T<Tg" is escaped, since an HTML parser would take what follows for a tag."""
+    names = defs.tags | {name.lower() for name in _CLOSING.findall(page)}
+
+    def escaped(opening: re.Match[str]) -> str:
+        name = opening["name"].lower().rpartition(":")[2]
+        is_formed = opening["formed"] is not None
+        is_tag = (name in names and (len(name) > 1 or is_formed)) or (":" in opening["name"] and is_formed)
+        return opening[0] if is_tag else f"&lt;{opening['name']}"
+
+    return _OPENING.sub(escaped, page)
 
 
 def element_markup(element: etree._Element | None) -> str:
@@ -49,6 +78,11 @@ def element_markup(element: etree._Element | None) -> str:
 def _character(entity: re.Match[str]) -> str:
     name = entity[1]
     return html.unescape(f"&{name};") if name.startswith("#") else html5.get(f"{name};", entity[0].replace("amp;", ""))
+
+
+def _script(found: re.Match[str]) -> str:
+    kind, content = (group for group in found.groups() if group is not None)
+    return f"{_SCRIPTS[kind]}{content}}}"
 
 
 def _replace_tag(tag: re.Match[str], closed: set[str]) -> str:

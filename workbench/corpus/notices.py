@@ -5,10 +5,13 @@ from collections.abc import Iterable
 
 _PLACEHOLDER = re.compile(
     r"""(?ix)\W*(?:
-        n\W?a|nan|none|null|nil|unknown|missing|tb[ad]|(?:graphical[ ])?abstract|not[ ](?:available|applicable|provided)
+        n\W?a|nan|none|null|nil|unknown|missing|tb[ad]|(?:graphical[ ])?abstract
+      | (?:not[ ]|un)(?:available|applicable|provided)
+      | not[ ]specified|no[ _](?:abstract|data)|\d+|\#(?:name|value|ref)|see[ ]full[ ]?text|abstract[ ]from[ ]\w+
+      | (?:figure|image|formula):[ ]see[ ]text
       | (?:there[ ]is[ ]|this[ ]\w+[ ](?:has|contains)[ ])?no[ ](?:abstract|summary)\b[a-z ]{0,50}
       | (?:an[ ]|the[ ])?abstract[ ](?:is[ ])?(?:not[ ]|un)(?:available|provided|required|found)\b.{0,200}
-      | this[ ]\w+[ ]does[ ]not[ ]have[ ]an[ ]abstract|without[ ]abstract|abstract[ ]missing
+      | this[ ]\w+[ ]does[ ]not[ ]have[ ]an[ ]abstract|without[ ]abstract|abstract[ ](?:is[ ])?missing
       | \[?(?:figure|image)[ ]not[ ]available:[ ]see[ ]fulltext|international[ ]audience
     )?\W*"""
 )

@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
@@ -14,6 +15,7 @@ from workbench.corpus.importing import ImportReport, import_files
 from workbench.workspace import Workspace
 
 LONGEST_NAME = 100
+ABANDONED_AFTER_SECONDS = 24 * 3600
 
 
 def keep_uploads(workspace: Workspace, files: Iterable[tuple[str, IO[bytes]]]) -> Path:
@@ -37,6 +39,10 @@ def import_uploads(workspace: Workspace, progress: Progress, folder: str, text_c
         report = import_files(workspace, sorted(Path(folder).glob("*/*")), progress, text_column)
     finally:
         shutil.rmtree(folder)
+    # Only one job runs at a time, so an old folder is what a killed one left.
+    for other in workspace.runtime.glob("upload-*"):
+        if time.time() - other.stat().st_mtime > ABANDONED_AFTER_SECONDS:
+            shutil.rmtree(other)
     if report.refused:
         raise UserError("\n".join([*report.refused, report.summary]))
     return report

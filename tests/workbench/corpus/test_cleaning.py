@@ -29,6 +29,13 @@ MATHML = (
         r"\ce{TiO2} at \SI{10^{-3}}{\siemens}",
         r"TiO\textsubscript{2} at 10\textsuperscript{-3} S",
         "TiO_2 at 10^-3 S",
+        "TiO <inf>2</inf> at 10 <sup>- 3</sup> S",
+        'TiO<span class="sub">2</span> at 10<span style="font-size:6pt;vertical-align:super">-3</span> S',
+        "TiO{sub 2} at 10{sup -3} S",
+        "TiO[sub 2] at 10[superscript -3] S",
+        "TiO/sub 2/ at 10/sup -3/ S",
+        "TiO sub(2) at 10 super(-3) S",
+        "TiO₂ at 10⁻³ S".encode().decode("latin-1"),
         "TiO_{2} at 10^{-3} S",
         r"<alternatives><tex-math>\documentclass{minimal}\begin{document}$$TiO_2$$\end{document}</tex-math>"
         "<inline-graphic/></alternatives> at 10<sup>-3</sup> S",
@@ -50,6 +57,8 @@ def test_scripts_end_in_one_form(written):
         "from ~5 to 10~20 nm, T~300 K",
         "from -10--5 °C on SO42--ZrO2",
         "one value—5 K",
+        "a super(hydro)phobic sub(nano)meter film, 5 Å wide, of pâte",
+        "by ^{13}C and ^{1} H NMR of _{V}MLSS and the _{44}Ru",
         "1½ turns of Nafion® and Teflon™",
         "run on ibm_fez with sample_1, see https://example.org/a_b/~c_2",
         r"the author's own \LNO{x} macro",
@@ -77,6 +86,10 @@ def test_what_is_not_markup_stays(text):
         ("Li₀.₅ and 3 ㎠, ﬁlms, co\xadpolymer", "Li_{0.5} and 3 cm^{2}, films, copolymer"),
         ("<h4>Results</h4><p>One.</p><p>Two<br>lines, x &lt; 5</p>", "Results: One. Two lines, x < 5"),
         ("<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math> filling", "1/2 filling"),
+        (r"2$\frac{1}{2}$ h", "2 1/2 h"),
+        ("Fe <inf>2</inf>O <inf>3</inf>, 10 <sup>5</sup> Pa, cm <sup>2</sup> V", "Fe_{2}O_{3}, 10^{5} Pa, cm^{2} V"),
+        ("6.3×10−21 at 20–35 °C".encode().decode("latin-1"), "6.3×10-21 at 20-35 °C"),
+        ("5\x9610 \uf06dm at 25 \uf0b0C or 30 \u030aC, 40 Å²", "5-10 μm at 25 °C or 30 °C, 40 Å^{2}"),
         ("<math><mi>T</mi><mo>&lt;</mo><mi>b</mi></math>", "T<b"),
         ("10<sup>3</sup> <sup>13</sup>C and Nafion<sup>®</sup>", "10^{3} ^{13}C and Nafion®"),
     ],
@@ -183,6 +196,7 @@ def test_a_translation_goes_and_terse_english_stays(passage):
 def test_placeholders():
     for text in ("[No abstract available]", "N/A", "-", "Abstract not available.", "No abstract.", "null"):
         assert is_placeholder(text), text
+    assert all(map(is_placeholder, ("Unavailable", "0", "[Figure: see text]", "NO_ABSTRACT", "#NAME?")))
     for text in ("No abstract model explains the 5 K shift.", "None of the films cracked.", "Na melts."):
         assert not is_placeholder(text), text
 

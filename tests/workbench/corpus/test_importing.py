@@ -49,9 +49,17 @@ FORMATS = {
     "openalex": json.dumps({"meta": {}, "results": [OPENALEX]}),
     "ris": f"1.\nTY  - JOUR\nID  - 4\nT1  - Clear films\nY1  - 2020//\n"
     f"N2  - {FIRST}\nN2  - {SECOND}\nDO  - {DOI}\nER  -\n\n2.",
+    "ris with a link": f"TY  - JOUR\nTI  - Clear films\nPY  - 2020\nUR  - https://doi.org/{DOI}\nAB  - {RAW}\nER  -\n",
+    "endnote tagged": f"%0 Journal Article\n%T Clear films\n%D 2020\n%R {DOI}\n%X {FIRST}\n{SECOND}\n%@ 1234\n",
+    "index as text": json.dumps(
+        OPENALEX | {"abstract_inverted_index": json.dumps(OPENALEX["abstract_inverted_index"])}
+    ),
+    "index in a cell": f"doi\ttitle\tyear\tabstract_inverted_index\n"
+    f"{DOI}\tClear films\t2020\t{OPENALEX['abstract_inverted_index']}",
     "ris unended": f"TY  - JOUR\nTI  - Clear films\nPY  - 2020\nDO  - {DOI}\nAB  - {FIRST}\n{SECOND}",
     "wos": f"FN Clarivate\nVR 1.0\nPT J\nTI Clear\n   films\nID GLASS\n"
     f"AB {FIRST}\n   {SECOND}\nPY 2020\nDI {DOI}\nER\n\nEF",
+    "wos pasted": f"PT J\nTI Clear films\nAB {RAW}\nPY 2020\nDI {DOI}\nER\n".replace(" ", "\xa0"),
     "nbib": f"PMID- 1\nDP  - 2020 Mar\nTI  - Clear films\nLID - S1 [pii]\nLID - {DOI} [doi]\n"
     f"AB  - {FIRST} \n      {SECOND}\n",
     "bibtex": "Scopus\nEXPORT DATE: today\n\n@ARTICLE{Li, Jr.2020,\nTitle = {{Clear {films}}},\nYear = {{2020}},\n"
@@ -305,3 +313,50 @@ def test_real_exports(workspace, public_data):
     reports = {name: import_files(workspace, [public_data / "exports" / name]) for name in expected}
     assert {name: (found.added, found.duplicates, found.skipped) for name, found in reports.items()} == expected
     assert all(title and year for title, year in stored(workspace, "title, year"))
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"id": {"0": "a", "1": "b"}, "abstract": {"0": FIRST, "1": SECOND}},
+        {"id": ["a", "b"], "abstract": [FIRST, SECOND]},
+        {"train": [{"id": "a", "text": FIRST}], "facets": [{"n": 1}, 2], "test": [{"id": "b", "text": SECOND}]},
+    ],
+)
+def test_json_by_column_or_in_several_lists(workspace, take, value):
+    assert take(json.dumps(value)).skipped == 0
+    assert stored(workspace, "id, text") == [("a", TEXT.removesuffix(f" {SECOND}")), ("b", SECOND)]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (f"1. Polymer. 2020;1:3.\n\nClear films.\n\n{FIRST}\n\nPMID: 12\n", "PubMed's text"),
+        (f"Scopus\nEXPORT DATE: 1 May 2024\n\nClear films\nABSTRACT: {FIRST}\n", "Scopus's plain text"),
+        (f"RECORD 1\nABSTRACT\n  {FIRST}\n\nRECORD 2\nABSTRACT\n  {SECOND}\n", "several abstracts"),
+        ("PLA\tB-POLYMER\nmelts\tO\n.\tO\n", "labels import"),
+        (f"Name\tSummary\na\t{FIRST}\nb\t{SECOND}\n", "Its columns are: Name, Summary"),
+        (r"{\rtf1\ansi Films}", "rich text"),
+    ],
+)
+def test_a_text_file_that_is_not_one_abstract_is_not_stored_as_one(workspace, take, content, cause):
+    (refusal,) = take(content, "export.txt").refused
+    assert cause in refusal
+    assert stored(workspace) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ("<p>If x<y or 1<a and T<Tg, it is 10<sup>5</sup>.<p hidden>So.", "If x<y or 1<a and T<Tg, it is 10^{5}. So."),
+        ('<p>Menu</p><p class="abstract">One.</p><p class="abstract">And two.</p>', "One. And two."),
+    ],
+)
+def test_a_page_loses_no_words(workspace, take, body, text):
+    take(f"<html><body>{body}</p></body></html>")
+    assert stored(workspace, "text") == [(text,)]
+
+
+def test_a_doi_is_the_same_escaped_or_in_capitals(take):
+    report = take("doi\ttext\n10.1002/(SICI)63:4<401::AID>3;2-S\tOne.\n10.1002/(sici)63:4&lt;401::aid&gt;3;2-s\tUno.\n")
+    assert (report.added, report.duplicates) == (1, 1)

@@ -30,6 +30,14 @@ _UNKNOWN = (
     "it is in no format that import reads: CSV, TSV, Excel, JSON, JSONL, RIS, BibTeX, Web of Science, PubMed, "
     "HTML or plain text (.txt). Export it as one of those."
 )
+# Text that would otherwise be stored whole, as if it were one abstract.
+_NOT_PROSE = {
+    r"\AScopus\s+EXPORT DATE:": "it is Scopus's plain text, which does not mark its fields. Export CSV or RIS instead.",
+    r"(?s)\A\s*1[.:] .*^PMID: \d": 'it is PubMed\'s text for reading. Save it again with the format "PubMed".',
+    r"(?s)^ABSTRACT\b.*^ABSTRACT\b": "it holds several abstracts with no fields to tell them apart. Export CSV or RIS.",
+    r"(?:^\S+(?:[ \t]+\S+){0,3}[ \t]+(?:O|[BI]-\S+)[ \t]*\n){3}": "it holds tagged tokens. Use `labels import`.",
+    r"\A\{\\rtf": "it is rich text (RTF). Save it as plain text.",
+}
 
 
 class _Metered(io.RawIOBase):
@@ -107,6 +115,7 @@ def _read_text(text: IO[str], head: str, suffix: str, text_column: str | None) -
         return json_records.read_json(text, head, text_column)
     readers = (
         (tagged.RIS_START, tagged.read_ris),
+        (tagged.ENDNOTE_START, tagged.read_endnote),
         (tagged.NBIB_START, tagged.read_nbib),
         (tagged.WOS_START, tagged.read_wos),
         (tagged.BIBTEX_START, tagged.read_bibtex),
@@ -117,6 +126,11 @@ def _read_text(text: IO[str], head: str, suffix: str, text_column: str | None) -
     if reader and not tabular.looks_like_table(head[:sign_at], text_column):
         return reader(text, text_column)
     if suffix in _TABLE_SUFFIXES or tabular.looks_like_table(head, text_column):
+        return tabular.read_delimited(text, head, text_column)
+    for sign, problem in _NOT_PROSE.items():
+        if re.search(sign, head[:50_000], re.M):
+            raise UserError(problem)
+    if tabular.has_tabbed_columns(head):
         return tabular.read_delimited(text, head, text_column)
     if suffix in _PROSE_SUFFIXES:
         return iter([Entry("text", text.read())])

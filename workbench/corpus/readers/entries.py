@@ -1,9 +1,13 @@
 """What every reader yields, and the names under which databases export each field."""
 
+import ast
+import json
 import math
 import re
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from guidelines.errors import UserError
 from guidelines.tables import column_key
@@ -48,7 +52,28 @@ def to_entry(place: str, fields: Mapping[str, str], texts: Iterable[str] = ABSTR
 
     years = map(year_in, filter(None, map(fields.get, YEAR)))
     types = tuple(filter(None, map(fields.get, TYPE)))
-    return Entry(place, first(texts), first(["id"]), first(DOI), first(TITLE), next(filter(None, years), None), types)
+    text = first(texts)
+    if text.startswith(('{"', "{'", "{}")):
+        # An inverted index that a table or a database held as text, in JSON's spelling or Python's.
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            index = _literal(text)
+            text = from_inverted_index(index) if isinstance(index, dict) else text
+    return Entry(place, text, first(["id"]), first(DOI), first(TITLE), next(filter(None, years), None), types)
+
+
+def from_inverted_index(index: dict[str, Any]) -> str:
+    places = index.get("InvertedIndex", index)
+    if not isinstance(places, dict):
+        return ""
+    words = ((at, word) for word, ats in places.items() if isinstance(ats, list) for at in ats if isinstance(at, int))
+    return " ".join(str(word) for _, word in sorted(words))
+
+
+def _literal(text: str) -> object:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return ast.literal_eval(text)
 
 
 def cell_text(value: object) -> str:

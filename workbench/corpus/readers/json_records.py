@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from types import SimpleNamespace
 from typing import IO, Any
 
@@ -13,9 +13,20 @@ import ijson
 
 from guidelines.errors import UserError
 from guidelines.tables import column_key
-from workbench.corpus.readers.entries import DOI, KNOWN, TITLE, Entry, cell_text, no_text_column, text_keys, to_entry
+from workbench.corpus.readers.entries import (
+    DOI,
+    KNOWN,
+    TITLE,
+    Entry,
+    cell_text,
+    from_inverted_index,
+    no_text_column,
+    text_keys,
+    to_entry,
+)
 
 _ENVELOPES = ("message", "items", "results")
+_LIST_UNDER_KEY = re.compile(r"[^.]+\.item")
 _MOST_FIELDS_LISTED = 100
 _key = lru_cache(maxsize=4096)(column_key)
 
@@ -76,7 +87,13 @@ def _unwrap(value: object) -> list[object]:
 def _values(text: IO[str], head: str, texts: Collection[str]) -> Iterator[Found]:
     source = SimpleNamespace(read=lambda size: text.read(size).encode())
     path = _path_to_records(head, texts)
-    if path in ("", "message") or "item" in path.split("."):
+    records: Iterable[object]
+    if _LIST_UNDER_KEY.fullmatch(path):
+        records = _in_lists(ijson.parse(source, multiple_values=True, use_float=True), path, texts)
+    elif not path:
+        values = ijson.items(source, path, multiple_values=True, use_float=True)
+        records = chain.from_iterable(_rows(value, texts) for value in values)
+    elif path == "message" or "item" in path.split("."):
         records = ijson.items(source, path, multiple_values=True, use_float=True)
     else:
         pairs = ijson.kvitems(source, "", multiple_values=True, use_float=True)
@@ -88,6 +105,27 @@ def _values(text: IO[str], head: str, texts: Collection[str]) -> Iterator[Found]
     except ijson.JSONError as error:
         cause = " ".join(str(error).split()).removesuffix("(right here) ------^").strip()
         raise UserError(f"it is not valid JSON after record {number} ({cause}). Mend it or export it again.") from error
+
+
+def _in_lists(events: Iterator[tuple[str, str, object]], path: str, texts: Collection[str]) -> Iterator[object]:
+    """The items at `path`, and any with an abstract in the lists beside it, as in {"train": […], "test": […]}."""
+    for event in events:
+        if _LIST_UNDER_KEY.fullmatch(event[0]):
+            item = next(ijson.items(chain([event], events), event[0]))
+            if event[0] == path or (isinstance(item, dict) and any(_key(name) in texts for name in item)):
+                yield item
+
+
+def _rows(value: object, texts: Collection[str]) -> list[object]:
+    """The rows of a table that is stored by column, as pandas saves one by default. Anything else is one record."""
+    if not isinstance(value, dict) or not all(isinstance(column, dict | list) for column in value.values()):
+        return [value]
+    columns = {name: dict(enumerate(cells)) if isinstance(cells, list) else cells for name, cells in value.items()}
+    rows = next((cells for name, cells in columns.items() if _key(name) in texts), None)
+    is_index = rows and any(isinstance(cell, list) for cell in rows.values())
+    if not rows or is_index or any(cells.keys() != rows.keys() for cells in columns.values()):
+        return [value]
+    return [{name: cells[row] for name, cells in columns.items()} for row in rows]
 
 
 def _path_to_records(head: str, texts: Collection[str]) -> str:
@@ -108,13 +146,5 @@ def _flat(key: str, value: Any) -> str:
             _flat(key, part) for part in (value[:1] if key in TITLE else value) if not isinstance(part, list)
         )
     if isinstance(value, dict):
-        return _from_inverted_index(value) if key.startswith("abstract") else str(value.get("date-parts", ""))
+        return from_inverted_index(value) if key.startswith("abstract") else str(value.get("date-parts", ""))
     return cell_text(value)
-
-
-def _from_inverted_index(index: dict[str, Any]) -> str:
-    places = index.get("InvertedIndex", index)
-    if not isinstance(places, dict):
-        return ""
-    words = ((at, word) for word, ats in places.items() if isinstance(ats, list) for at in ats if isinstance(at, int))
-    return " ".join(word for _, word in sorted(words))

@@ -9,7 +9,7 @@ import lxml.html
 from lxml import etree
 
 from guidelines.errors import UserError
-from workbench.corpus.markup import element_markup
+from workbench.corpus.markup import element_markup, escape_comparisons
 from workbench.corpus.readers.entries import Entry, year_in
 
 
@@ -99,7 +99,8 @@ def _heading(part: etree._Element) -> str:
 
 def read_html(text: str) -> Iterator[Entry]:
     """A page's abstract where it marks one, and otherwise all its text."""
-    page = lxml.html.document_fromstring(f"<meta>{text}".encode(), lxml.html.HTMLParser(encoding="utf-8"))
+    source = f"<meta>{escape_comparisons(text)}".encode()
+    page = lxml.html.document_fromstring(source, lxml.html.HTMLParser(encoding="utf-8"))
     for element in page.xpath(_SURROUNDINGS):
         if element.getparent() is not None:
             element.drop_tree()
@@ -109,7 +110,13 @@ def read_html(text: str) -> Iterator[Entry]:
         for element in page.iter("div", "section", "p", "blockquote")
         if re.search(r"(?i)(?<![\w-])abstract(?:-?(?:content|text|section))?(?![\w-])", _names(element))
     ]
-    abstract = element_markup(max(marked, key=lambda element: len(element.text_content()), default=None))
+    longest = max(marked, key=lambda element: len(element.text_content()), default=page)
+    # Each paragraph of an abstract may carry the mark.
+    abstract = " ".join(
+        element_markup(element)
+        for element in marked
+        if element is longest or (element.tag == longest.tag == "p" and element.getparent() is longest.getparent())
+    )
     yield Entry(
         "page",
         text=abstract or meta.get("citation_abstract") or element_markup(page.find("body")),

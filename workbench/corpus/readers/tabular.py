@@ -41,6 +41,16 @@ def looks_like_table(head: str, text_column: str | None) -> bool:
     )
 
 
+def has_tabbed_columns(head: str) -> bool:
+    """Whether it is a table, though none of its headings is known."""
+    rows = [cells for _, cells in first_rows(head, "\t")][:5]
+    return (
+        len({len(cells) for cells in rows}) == 1
+        and len(rows[0]) > 1
+        and all(0 < len(heading) <= LONGEST_HEADING for heading in rows[0])
+    )
+
+
 def read_delimited(lines: Iterable[str], head: str, text_column: str | None) -> Iterator[Entry]:
     if _FIELD_PER_ROW.search(head[:20_000]):
         return _field_per_row(delimited_rows(lines, ","), text_column)

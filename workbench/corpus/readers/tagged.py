@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,14 +11,19 @@ import rispy
 from workbench.corpus.readers.entries import KNOWN, Entry, text_keys, to_entry
 
 RIS_START = re.compile(r"^\ufeff?TY[^\S\n]{1,2}[-–](?:\s|$)", re.M)
-WOS_START = re.compile(r"^PT [A-Z]\s*$", re.M)
+WOS_START = re.compile(r"^PT[ \xa0][A-Z]\s*$", re.M)
+ENDNOTE_START = re.compile(r"^\ufeff?%0 [A-Z]", re.M)
 NBIB_START = re.compile(r"^\ufeff?PMID- ?\d", re.M)
 BIBTEX_START = re.compile(r"^\ufeff?[ \t]*@[a-zA-Z]+[ \t]*[{(]", re.M)
 DEEPEST_BRACES = 2
 
 _RIS_LINE = re.compile(r"\ufeff?([A-Z][A-Z\d])\s{1,2}[-–](?:\s|$)(.*)", re.S)
-_WOS_LINE = re.compile(r"([A-Z][A-Z\d])(?: |$)(.*)", re.S)
+_WOS_LINE = re.compile(r"([A-Z][A-Z\d])(?:[ \xa0]|$)(.*)", re.S)
 _NBIB_LINE = re.compile(r"\ufeff?(?=.{4}-)([A-Z]{2,4}) *-(.*)", re.S)
+_ENDNOTE_TAGS = {"0": "TY", "T": "TI", "D": "PY", "R": "DO", "U": "UR", "X": "AB", "9": "M3"}
+# Where RIS and BibTeX files that have no field for the DOI put it.
+_LINKS = ("ur", "l2", "l3", "m3", "url")
+_LINKED_DOI = re.compile(r"(?i)(?:^|\bdoi(?:\.org/|: ?))(10\.\S+)")
 # Zotero escapes the markup that it finds in an abstract.
 _BIBTEX_ESCAPES = {r"{\textless}": "<", r"{\textgreater}": ">", r"{\textasciicircum}": "^", r"{\textasciitilde}": "~"}
 _KEEPS_CASE = re.compile(
@@ -48,6 +53,12 @@ def read_ris(lines: Iterable[str], text_column: str | None) -> Iterator[Entry]:
     return _read_tagged(lines, RIS_START, "ty", _RIS_LINE, text_column)
 
 
+def read_endnote(lines: Iterable[str], text_column: str | None) -> Iterator[Entry]:
+    """EndNote's tagged format is RIS under other tags."""
+    as_ris = (re.sub(r"^\ufeff?%(\S) ", lambda tag: f"{_ENDNOTE_TAGS.get(tag[1], 'ZZ')}  - ", line) for line in lines)
+    return read_ris(as_ris, text_column)
+
+
 def read_wos(lines: Iterable[str], text_column: str | None) -> Iterator[Entry]:
     return _read_tagged(lines, WOS_START, "pt", _WOS_LINE, text_column)
 
@@ -57,9 +68,15 @@ def _read_tagged(
 ) -> Iterator[Entry]:
     texts = text_keys(text_column)
     # ID holds keywords in Web of Science, and a reference manager's running number in RIS.
-    parser = _Parser(start_tag, line, KNOWN.union(texts) - {"id"})
+    parser = _Parser(start_tag, line, KNOWN.union(texts, _LINKS) - {"id"})
     for place, record in _records(lines, start):
-        yield to_entry(place, {tag: " ".join(parts).strip() for tag, parts in parser.fields(record).items()}, texts)
+        fields = {tag: " ".join(parts).strip() for tag, parts in parser.fields(record).items()}
+        yield _with_linked_doi(to_entry(place, fields, texts), fields)
+
+
+def _with_linked_doi(entry: Entry, fields: Mapping[str, str]) -> Entry:
+    linked = (found[1] for tag in _LINKS if (found := _LINKED_DOI.search(fields.get(tag, ""))))
+    return entry if entry.doi else replace(entry, doi=next(linked, ""))
 
 
 def read_nbib(lines: Iterable[str], text_column: str | None) -> Iterator[Entry]:
@@ -89,7 +106,7 @@ def read_bibtex(lines: Iterable[str], text_column: str | None) -> Iterator[Entry
         for found in [*library.entries, *mended]:
             if isinstance(found, Reference):
                 fields = {field.key.lower(): _unbrace(str(field.value)) for field in found.fields}
-                entry = to_entry(place, fields, text_keys(text_column))
+                entry = _with_linked_doi(to_entry(place, fields, text_keys(text_column)), fields)
                 yield replace(entry, doi=re.sub(r"[\\{}]", "", entry.doi))
         if len(library.failed_blocks) > len(mended):
             yield Entry(place, "".join(record), fault="not valid BibTeX (unbalanced braces or a missing comma)")
