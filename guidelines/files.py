@@ -24,7 +24,10 @@ def decoded(stream: IO[bytes], start: bytes) -> io.TextIOWrapper:
 
 
 def read_text(path: Path) -> str:
-    content = path.read_bytes()
+    return text_of(path, path.read_bytes())
+
+
+def text_of(path: Path, content: bytes) -> str:
     try:
         return decoded(io.BytesIO(content), content).read()
     except UnicodeError as error:

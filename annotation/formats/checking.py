@@ -32,6 +32,8 @@ class Checker:
         self.left_out: Counter[str] = Counter()
         """Entries and spans that were not used, by reason."""
         self.notes: list[str] = []
+        self.classified: list[str] = []
+        """The places of texts that were given a class and no span."""
 
     def _target(self, old: str, new: str | None) -> str | None:
         if new is None or self._ontology is None:
@@ -66,6 +68,9 @@ class Checker:
 
     def finish(self) -> None:
         """Raise if anything was wrong, and otherwise say what the renames did."""
+        if self.classified and not self.label_counts:
+            # Read as texts without entities, they would teach a tagger to find none.
+            self.fault(self.classified[0], "whole texts are classified and no span is marked. Export an entity project")
         lines = [
             f"{places[0]}: {clause}" + (f" ({len(places):,} in all)" if len(places) > 1 else "")
             for clause, places in islice(self._faults.items(), FAULTS_SHOWN)

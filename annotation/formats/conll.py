@@ -20,6 +20,7 @@ from annotation.tokens import OUTSIDE, Token, bio_tags, tokens_touched, word_tok
 
 DOCUMENT_START = "-DOCSTART-"
 _COMMENT_FIELD = re.compile(r"(?:^#\s*|\t)([\w ]+?)\s*=\s*([^\t]*)")
+_TAG_HEADINGS = ("tag", "tags", "label", "labels", "ner", "ner_tags")
 _COLUMN = re.compile(r"[^ \t]+")
 
 
@@ -50,7 +51,11 @@ def _is_comment(line: str) -> bool:
 
 
 def read_conll(path: Path, content: str, checker: Checker) -> Iterator[LabelledText]:
-    documents = _documents(list(_sentences(content)))
+    lines = content.split("\n")
+    if title := _title_lines(lines):
+        checker.notes.append(f"{path}, line {title[0] + 1}: {lines[title[0]].strip()[:60]!r} is left out as a title.")
+        lines = ["" if number in title else line for number, line in enumerate(lines)]
+    documents = _documents(list(_sentences(lines)))
     widths = Counter(len(_COLUMN.findall(row)) for block in documents for _, row in block.rows)
     width = max(widths, key=widths.__getitem__, default=2)
     numbered = width > 2 and all(
@@ -71,9 +76,28 @@ def read_conll(path: Path, content: str, checker: Checker) -> Iterator[LabelledT
         )
 
 
-def _sentences(content: str) -> Iterator[_Block]:
+def _title_lines(lines: Sequence[str]) -> list[int]:
+    """The lines above the first token: a title, or the names of the columns."""
+    rows = [(number, line) for number, line in enumerate(lines[:2000]) if line.strip() and not _is_comment(line)]
+    width = Counter(len(line.split()) for _, line in rows).most_common(1)[0][0]
+    used = {line.split()[-1] for _, line in rows if len(line.split()) == width}
+    has_prefixes = any(map(PREFIXED_TAG.fullmatch, used))
+    title = []
+    for number, line in rows:
+        *words, last = line.split()
+        # Without a tag that is plainly one, it may yet be a token with no tag or with a bare label.
+        may_be_token = not words or len(words) + 1 == width or last in used
+        stands_apart = not "".join(lines[number + 1 : number + 2]).strip() and (has_prefixes or not words)
+        is_token = _is_tag(last) or (may_be_token and not stands_apart)
+        if line.startswith(DOCUMENT_START) or (is_token and not (words and last.lower() in _TAG_HEADINGS)):
+            break
+        title.append(number)
+    return title
+
+
+def _sentences(lines: Sequence[str]) -> Iterator[_Block]:
     block = None
-    for number, line in enumerate([*content.split("\n"), ""], 1):
+    for number, line in enumerate([*lines, ""], 1):
         if not line.strip():
             if block and block.rows:
                 yield block

@@ -1,5 +1,7 @@
 """Reading label files and folders, whatever their format."""
 
+import gzip
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,13 +15,21 @@ from annotation.formats.json_files import is_json, read_json
 from annotation.formats.repeats import merge_repeats
 from annotation.formats.texts import LabelledText
 from guidelines.errors import UserError
-from guidelines.files import read_text
+from guidelines.files import text_of
 from guidelines.ontology import Ontology
 
 FORMATS = (
     "span JSONL, words with tags, a Label Studio, Prodigy or doccano export, CoNLL with the tag last on each line, "
     "a folder of brat files, or a saved Hugging Face dataset"
 )
+UNPACKED_BYTES = 500 * 2**20
+_NOT_TEXT = {
+    b"PK\x03\x04": "a zip archive or an Office file",
+    b"\xd0\xcf\x11\xe0": "an Office file",
+    b"%PDF": "a PDF",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+}
 
 
 @dataclass(frozen=True)
@@ -70,13 +80,29 @@ def _read(path: Path, checker: Checker) -> Iterable[LabelledText]:
         return read_dataset(path, checker) if is_dataset(path) else _read_brat_folder(path, checker)
     if brat_file(path):
         return read_brat(path, checker)
-    content = read_text(path)
+    content = _content(path)
     if is_json(content):
         return read_json(path, content, checker)
     if is_conll(content):
         return read_conll(path, content, checker)
     problem = "is not a label file" if content.strip() else "is empty"
-    raise UserError(f"{path} {problem}. Give {FORMATS}.")
+    raise UserError(f"{path} {problem}. Give {FORMATS}. Abstracts without labels go to `workbench import`.")
+
+
+def _content(path: Path) -> str:
+    content = path.read_bytes()
+    if content.startswith(b"\x1f\x8b"):
+        try:
+            with gzip.open(path) as packed:
+                content = packed.read(UNPACKED_BYTES + 1)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise UserError(f"{path} is damaged or incomplete ({error}). Download it again.") from error
+        if len(content) > UNPACKED_BYTES:
+            raise UserError(f"{path} unpacks to more than {UNPACKED_BYTES >> 20} MB. Unpack it first.")
+    for start, kind in _NOT_TEXT.items():
+        if content.startswith(start):
+            raise UserError(f"{path} is {kind}, not a label file. Unpack any archive, and give {FORMATS}.")
+    return text_of(path, content)
 
 
 def _read_brat_folder(folder: Path, checker: Checker) -> Iterator[LabelledText]:

@@ -75,7 +75,8 @@ def _is_span(item: object) -> bool:
 
 
 def _from_spans(place: str, row: Row, checker: Checker) -> tuple[str, Annotation]:
-    text, spans = first_given(row, *TEXT_FIELDS), first_given(row, *SPAN_FIELDS)
+    filled = (name for name in SPAN_FIELDS if isinstance(row.get(name), list) and any(map(_is_span, row[name])))
+    text, spans = first_given(row, *TEXT_FIELDS), first_given(row, *filled, *SPAN_FIELDS)
     if not isinstance(text, str):
         raise BadEntry(f"there is no `text`; the fields are {', '.join(row) or 'none':.200}")
     if spans is None:

@@ -22,6 +22,8 @@ from annotation.formats.texts import LabelledText
 from annotation.labelstudio import results
 from annotation.marks import whole_number
 
+_WHOLE_TEXT_CONTROLS = ("choices", "taxonomy", "rating")
+
 
 def is_task(row: Row) -> bool:
     return isinstance(row.get("data"), Mapping) or {"annotation_id", "lead_time"} <= row.keys()
@@ -48,7 +50,8 @@ def _from_minimal(row: Row) -> Row:
     """JSON-MIN leaves skips out, and keeps only the values of a result, each under its control's name."""
     listed = (value for values in row.values() if isinstance(values, list) for value in values)
     result: list[Row] = [{"type": "labels", "value": value} for value in listed if "start" in lower_keys(value)]
-    result.append({"type": "choices", "value": {"choices": row.get(results.UNSURE_NAME)}})
+    if unsure := row.get(results.UNSURE_NAME):
+        result.append({"type": "choices", "value": {"choices": unsure}})
     result.append({"type": "textarea", "value": {"text": row.get(results.NOTE_NAME)}})
     annotation = {"completed_by": row.get("annotator"), "lead_time": row["lead_time"], "result": result}
     return {
@@ -86,6 +89,11 @@ def _quotes(value: Row, text: str) -> bool:
 
 def _annotation(place: str, text: str, annotation: Row, checker: Checker) -> Annotation:
     result = _result(annotation)
+    if not results.span_items(result):
+        if any("start" in lower_keys(item.get("value")) for item in result):
+            raise BadEntry("its spans were not made with a Labels control, and only those are read")
+        if any(item.get("type") in _WHOLE_TEXT_CONTROLS for item in result) and not results.is_unsure(result):
+            checker.classified.append(place)
     return Annotation(
         _annotator(annotation),
         checker.spans(place, text, results.marks_in(result)),

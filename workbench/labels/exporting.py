@@ -44,10 +44,12 @@ def labels_to_export(
 def _versions(found: AnnotatedDocument, per_annotator: bool, annotator: str | None) -> tuple[Annotation, ...]:
     if annotator is not None:
         return tuple(one for one in found.annotations if one.annotator and one.annotator.lower() == annotator.lower())
-    if per_annotator:
+    if per_annotator and not found.edits_since_final:
         return found.annotations
     settled, remarks = found.settled, found.final or Annotation(None, ())
-    return (Annotation(None, settled.spans, remarks.unsure, remarks.note, disputed=settled.disputed),)
+    # The old decision on a reopened document would, read back, overrule the work that came after it.
+    people = [one for one in found.annotations if per_annotator and one.annotator]
+    return (Annotation(None, settled.spans, remarks.unsure, remarks.note, disputed=settled.disputed), *people)
 
 
 def _why_nothing(documents: Sequence[AnnotatedDocument], annotator: str | None, split: str | None) -> str:

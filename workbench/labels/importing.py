@@ -103,11 +103,12 @@ def _outcome(db: Database, ontology: Ontology, key: int, annotation: Annotation,
     if stored is None:
         return "added"
     current = next((one for one in stored.annotations if one.annotator == annotation.annotator), None)
+    # An export of an open dispute, read back: as final labels it would hide the dispute from the curator.
+    is_open = annotation.annotator is None and (stored.edits_since_final if current else annotation.disputed)
+    if is_open and work[:2] == (set(stored.settled.spans), stored.settled.disputed):
+        return "unchanged"
     if current is None:
-        # An export of an open dispute, read back: as final labels it would hide the dispute from the curator.
-        is_open = annotation.annotator is None and annotation.disputed
-        settled = stored.settled
-        return "unchanged" if is_open and work[:2] == (set(settled.spans), settled.disputed) else "added"
+        return "added"
     if work == (set(current.spans), current.disputed, current.unsure, current.note):
         return "unchanged"
     # Reading an old file again must not undo a curator's decision, though a file may take back its own change.

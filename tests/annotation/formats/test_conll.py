@@ -59,3 +59,17 @@ def test_a_dispute_settled_by_editing_the_tag_is_settled(read):
     written = "".join(conll_lines([LabelledText("PLA or PGA", (Annotation(None, (), disputed=((0, 3), (7, 10))),))]))
     (edited,) = read(written.replace("PLA\t-", "PLA\tB-POLYMER")).texts[0].annotations
     assert (edited.spans, edited.disputed) == ((Span(0, 3, "POLYMER"),), ((7, 10),))
+
+
+@pytest.mark.parametrize("row", ["{} {}\n", "{} NN _ {}\n"])
+@pytest.mark.parametrize(
+    "title", ["Export\n\n", "Labelled polymer\n\n", "Labels of the first round\nsaved in May\n", "Token\tTag\n"]
+)
+def test_a_title_is_not_read_as_tokens(read, quoted, row, title):
+    files = read(title + row.format("PLA", "B-POLYMER") + row.format("melts", "O") * 3)
+    assert [(one.text, quoted(one)) for one in files.texts] == [("PLA melts melts melts", {None: [("PLA", "POLYMER")]})]
+    assert "line 1" in files.notes[0]
+
+
+def test_a_first_token_with_a_bare_label_is_no_title(read, quoted):
+    assert quoted(read("PLA POLYMER\n\nmelts O\n").texts[0]) == {None: [("PLA", "POLYMER")]}

@@ -1,12 +1,15 @@
+import gzip
+
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from annotation.documents import Annotation, Span
-from annotation.formats import LabelledText, label_names, read_label_files, read_labels
+from annotation.formats import LabelledText, label_names, read_label_files, read_labels, reading
 from annotation.formats.conll import conll_lines
 from annotation.formats.rows import span_lines
 from annotation.formats.tasks import task_lines
+from guidelines.errors import UserError
 from guidelines.ontology import Label, Ontology
 
 AWKWARD = st.text(st.sampled_from('ab1.O-#="\\[{ \t\r\n\u2028\x85\xa0\ufeff𝛼'), max_size=12)
@@ -61,3 +64,36 @@ def test_the_released_abstracts_are_rejoined_into_ordinary_text(public_data, pol
     )
     assert len(released) == 38
     assert released == ordinary
+
+
+def test_a_gzipped_file(read, quoted, monkeypatch):
+    packed = gzip.compress(b"PLA B-POLYMER\r\nmelts O\r\n")
+    assert quoted(read(packed).texts[0]) == {None: [("PLA", "POLYMER")]}
+    with pytest.raises(UserError, match="incomplete"):
+        read(packed[:-9])
+    monkeypatch.setattr(reading, "UNPACKED_BYTES", 10)
+    with pytest.raises(UserError, match="Unpack it first"):
+        read(packed)
+
+
+@pytest.mark.parametrize(("start", "kind"), [(b"%PDF", "a PDF"), (b"PK\x03\x04", "a zip"), (b"\x89PNG", "an image")])
+def test_another_kind_of_file_is_named_as_such(read, start, kind):
+    with pytest.raises(UserError, match=f"is {kind}"):
+        read(start + b"\xe2\xe3")
+
+
+@pytest.mark.parametrize(
+    ("item", "cause"),
+    [
+        ({"type": "choices", "value": {"choices": ["Relevant"]}}, "no span is marked"),
+        ({"type": "taxonomy", "value": {"start": 0, "end": 3, "taxonomy": [["POLYMER"]]}}, "Labels control"),
+    ],
+)
+def test_other_work_in_label_studio_is_not_read_as_no_entities(read, item, cause):
+    with pytest.raises(UserError, match=f"line 1: .*{cause}"):
+        read([{"data": {"text": "PLA melts."}, "annotations": [{"result": [item]}]}])
+
+
+def test_an_empty_list_does_not_hide_the_spans_beside_it(read, quoted):
+    (labelled,) = read([{"text": "PLA melts.", "entities": [], "label": [[0, 3, "POLYMER"]]}]).texts
+    assert quoted(labelled) == {None: [("PLA", "POLYMER")]}

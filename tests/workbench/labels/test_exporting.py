@@ -3,9 +3,10 @@ from contextlib import closing
 
 import pytest
 
+from annotation.documents import Annotation, Span
 from workbench.labels.exporting import labels_to_export
 from workbench.labels.importing import import_labels
-from workbench.store.labels import labels_stamp, settled_documents
+from workbench.store.labels import Origin, append_annotation, labels_stamp, settled_documents
 from workbench.workspace import Workspace
 
 TEXT = "The 𝑇g of PLA/PGA\r\nblends is 60°C."
@@ -77,3 +78,19 @@ def test_an_export_overwrites_neither_the_workspace_nor_a_folder(cli, labelled, 
     cli("labels", "export", "-o", workspace.root / "workbench.db", fails=True)
     cli("labels", "export", "--format", "huggingface", "-o", workspace.root, fails=True)
     assert len(cli("labels", "export").stdout.splitlines()) == 2
+
+
+@pytest.mark.parametrize("options", [[], ["--per-annotator"]])
+def test_a_reopened_document_keeps_its_dispute(cli, workspace, jsonl, tmp_path, options):
+    cli("labels", "import", jsonl("final.jsonl", [{"text": TEXT, "spans": [PLA]}]))
+    workspace.db.execute("pragma foreign_keys = off")  # the round itself does not matter here
+    edit = Annotation("annotator-a", (Span(*PLA), Span(*PGA)))
+    append_annotation(workspace.db, 1, edit, Origin("label-studio", "1", round=1))
+    assert settled(workspace)[0].disputed == ((14, 17),)
+    cli("labels", "export", "-o", tmp_path / "out", *options)
+    stamp = labels_stamp(workspace.db)
+    import_labels(workspace, [tmp_path / "out"])
+    assert labels_stamp(workspace.db) == stamp
+    with closing(Workspace.create(tmp_path / "other")) as other:
+        import_labels(other, [tmp_path / "out"])
+        assert settled(other) == settled(workspace)
