@@ -33,6 +33,7 @@ class Servers(ExitStack):
         self._label_studio = None if workspace.settings.label_studio.url else label_studio
 
     def start(self, progress: Progress) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # which a shell's background jobs lack
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         require_free(self._site, "--port")
         if self._label_studio:
