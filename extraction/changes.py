@@ -134,7 +134,9 @@ def _may_open_change(word: str) -> bool:
 
 
 def _is_amount(sentence: Sentence, number: Number) -> bool:
-    """As are "5 wt% talc", "a loading of 5 wt%" and "2 g/L NaCl solution", whatever their label."""
+    """As are "5 wt% talc", "a loading of 5 wt%", "70/30" and "2 g/L NaCl solution", whatever their label."""
+    if number.fault and len(number.measures) == 2:
+        return sum(measure.number for measure in number.measures) == 100
     if is_share(number.unit):
         return bool(_MATERIAL_FOLLOWS.match(sentence.after(number, 2)) or _LOADING.search(sentence.before(number, 3)))
     return bool(_CONCENTRATION.fullmatch(number.unit) and _SOLUTE_FOLLOWS.match(sentence.after(number, 4)))

@@ -1,9 +1,7 @@
 """Text and spans in, records out."""
 
-import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from operator import attrgetter
 from typing import TypeVar
 
@@ -16,16 +14,16 @@ from extraction.linking.conditions import link_conditions
 from extraction.linking.lists import sample_lists, value_runs
 from extraction.linking.names import Link, link_names
 from extraction.linking.samples import SampleLinker
+from extraction.linking.shared_units import settle_units
 from extraction.linking.ties import LOOKS_BACK
-from extraction.linking.traits import POLYMERIC
 from extraction.materials import MaterialResolver
-from extraction.materials.resolver import MATERIAL_ROLES
-from extraction.mentions import NO_PROPERTY, NameFinder, find_samples, with_derivation
+from extraction.mentions import NameFinder, find_samples
 from extraction.monomers import Monomers
 from extraction.properties import Entry, PropertyIndex, name_key
-from extraction.reading import Reading, entries_for, fitting, is_other_property, read
+from extraction.reading import Reading, entries_for, is_other_property, read
 from extraction.records import Record
 from extraction.sentence import Item, Name, Sample, Sentence
+from extraction.spans import SortedSpans, sort_spans
 from extraction.units import written_units
 from extraction.values import read_numbers
 from guidelines.loader import Guidelines
@@ -52,39 +50,21 @@ class Extractor:
 
     def extract(self, text: str, spans: Sequence[Span]) -> list[Record]:
         """In the order of their values. If the ontology has no label for values, any quantity may be one."""
-        by_role: dict[Role | None, list[Span]] = {}
-        for span in sorted(spans, key=_start):
-            role = self._roles.get(span.label)
-            if role in MATERIAL_ROLES and self._index.is_name(text[span.start : span.end]):
-                role = Role.PROPERTY
-            elif role in POLYMERIC:
-                span = with_derivation(text, span)
-            elif role is Role.PROPERTY and NO_PROPERTY.fullmatch(text, span.start, span.end):
-                continue
-            by_role.setdefault(Role.MATERIAL if role in MATERIAL_ROLES else role, []).append(span)
-        if (Role.VALUE if self._values_are_labelled else Role.PROPERTY) not in by_role:
+        found = sort_spans(text, spans, self._roles, self._index)
+        if not (found.values if self._values_are_labelled else found.names):
             return []
-        values = by_role[Role.VALUE] if self._values_are_labelled else None
-        names = NameFinder(self._index, text, by_role.get(Role.PROPERTY, []))
-        abstract = _Abstract(
-            text, self._resolver, by_role.get(Role.MATERIAL, []), names, values, by_role.get(Role.AMOUNT, [])
-        )
-        return list(abstract.records())
+        names = NameFinder(self._index, text, found.names)
+        return list(_Abstract(text, found, names, self._resolver, self._values_are_labelled).records())
 
 
 class _Abstract:
     def __init__(
-        self,
-        text: str,
-        resolver: MaterialResolver,
-        spans: Sequence[Span],
-        names: NameFinder,
-        values: list[Span] | None,
-        amounts: list[Span],
+        self, text: str, spans: SortedSpans, names: NameFinder, resolver: MaterialResolver, values_are_labelled: bool
     ) -> None:
-        self._text, self._names, self._values, self._amounts = text, names, values, amounts
+        values = spans.values if values_are_labelled else None
+        self._text, self._names, self._values, self._amounts = text, names, values, spans.amounts
         self._bounds = list(_pieces(text))
-        self._samples = find_samples(text, resolver.resolve(text, spans))
+        self._samples = find_samples(text, resolver.resolve(text, spans.materials))
         self._sentences: dict[int, Sentence] = {}
         self._cues: dict[Entry, int] = {}
         starts = [start for start, _ in self._bounds]
@@ -129,8 +109,7 @@ class _Abstract:
         links = link_names(sentence, runs, earlier)
         if not links:
             return
-        _lend_units(links)
-        links[1:] = [link for left, link in pairwise(links) if not _restates(sentence, left, link)]
+        links = settle_units(sentence, links)
         lists = []
         if not LOOKS_BACK.isdisjoint(sentence.words) or (not sentence.samples and max(map(len, runs)) > 2):
             lists = [run for back in range(max(number - 3, 0), number) for run in sample_lists(self._sentence(back))]
@@ -203,37 +182,6 @@ class _Abstract:
             lowered = self._text.lower()
             self._cues[entry] = sum(lowered.count(cue.lower()) for cue in entry.property.cues)
         return self._cues[entry]
-
-
-def _lend_units(links: list[Link]) -> None:
-    """In "1.2 for PS and 1.5 GPa for PMMA", the unit comes with the last value only."""
-    for place, link in enumerate(links):
-        if link.value.unit:
-            continue
-        meaning = link.name.meaning
-        entries = meaning.entries or meaning.related
-        needs_unit = entries and not fitting(entries, "")
-        for other in links[place + 1 : place + 8]:
-            unit = other.value.unit
-            is_same = other.name is link.name and (not meaning.entries or fitting(entries, unit))
-            if unit and (is_same or (needs_unit and fitting(entries, unit)) or _share_head(link.name, other.name)):
-                link.value.unit = unit
-                break
-
-
-def _restates(sentence: Sentence, earlier: Link, link: Link) -> bool:
-    """As does the bracket in "260 °C (533 K)"."""
-    if earlier.name is not link.name or earlier.value.unit == link.value.unit:
-        return False
-    entries = entries_for(link.name.meaning, link.value)
-    if not entries or sentence.between(earlier.value, link.value) not in ("(", "or", "( or", "( i . e ."):
-        return False
-    ours, theirs = read(link.value, entries[0]).value, read(earlier.value, entries[0]).value
-    return ours is not None and theirs is not None and math.isclose(ours, theirs, rel_tol=0.03)
-
-
-def _share_head(name: Name, other: Name) -> bool:
-    return other.head is not None and (name.head == other.head or name.start <= other.head[0] < name.end)
 
 
 def _within(located: Sequence[Located], start: int, end: int) -> list[Located]:

@@ -15,18 +15,13 @@ LONGEST_MENTION = 400
 MOST_PARTS = 8
 RANK = {Role.POLYMER: 0, Role.CLASS: 1, Role.MATERIAL: 2, Role.MONOMER: 3}
 
-NO_PROPERTY = re.compile(r"poly[(\[].*|RH|(?:relative )?humidity")
-"""A polymer or a condition, even where it is labelled as a property."""
-
 _OPENS = re.compile(r" ?[(\[] ?")
 _CLOSES = re.compile(r" ?[)\]]")
 _JOINS = re.compile(r"(?: ?[)\]])? ?[/:@] ?|(?: ?[)\]])?[-–—+]|")
 _LIST = re.compile(r", | and ")
 _ONE_NUMBER = re.compile(r" ?(?:=|of|\() ?[\d.]+(?![\d./]| /)")
+_LEADING_AMOUNT = re.compile(r"\d[\d.]* ?(?:(?:wt|mol|vol)\.? ?)?% (?:of )?(?=\w)")
 _TRAILING_AMOUNT = re.compile(r"[/ -]\d[\d.]* ?(?:wt\.? ?)?%$")
-_DERIVED = re.compile(
-    r"\b(?:sul(?:f|ph)onat|quaterni[sz]|chlor(?:in|omethyl)at|brom(?:in|omethyl)at)ed $", re.IGNORECASE
-)
 _APPOSES = re.compile(r" ?[(\[,] ?| ")
 
 
@@ -49,15 +44,6 @@ def trimmed(text: str, span: Span) -> tuple[int, int]:
     return start, start + len(kept)
 
 
-def with_derivation(text: str, span: Span) -> Span:
-    """Sulfonated PEEK is not PEEK, even if the span leaves the first word out."""
-    if text[span.start - 3 : span.start] == "ed " and (
-        word := _DERIVED.search(text, max(span.start - 20, 0), span.start)
-    ):
-        return replace(span, start=word.start())
-    return span
-
-
 def find_samples(text: str, materials: Iterable[Material]) -> list[Sample]:
     """Mentions in order, joined where they are written as one: "PLA/PCL", or "polystyrene (PS)"."""
     mentions = sorted(
@@ -68,6 +54,8 @@ def find_samples(text: str, materials: Iterable[Material]) -> list[Sample]:
         start, end = trimmed(text, span)
         if text[end - 1 : end] == "%" and (amount := _TRAILING_AMOUNT.search(text, max(start, end - 16), end)):
             end = amount.start()
+        if amount := _LEADING_AMOUNT.match(text, start, end):
+            start = amount.end()
         last = samples[-1] if samples else None
         if not 0 < end - start <= LONGEST_MENTION or (last and start < last.end):
             continue

@@ -9,6 +9,7 @@ from extraction.sentence import Name
 _FORMULA = r"(?:[ni]-)?(?:[A-Z][a-z]?(?: ?_? ?\{?[0-9₀-₉]{1,2}\}?)?){1,5}(?: ?\^ ?\{?\d? ?[-+]\}?)?"
 _SPECIES = (
     r"(?:(?i:nitrogen|oxygen|hydrogen|helium|methane|carbon dioxide|(?:iso-?|n-)?butane|propane|water|m?ethanol)"
+    r"|[A-Z][a-z]? ?\^?\{?\d? ?\+\}?(?: ions?)?"
     rf"|He|Ar|NaCl|KCl|LiCl|(?=[A-Za-z-]{{0,4}}[A-Zaegl] ?_? ?\{{?[2-9₂-₉])(?![TMEPDKRG] ?_?\{{?\d){_FORMULA})"
 )
 _ANALYTE = re.compile(rf"{_SPECIES}(?P<pair> ?/ ?{_SPECIES})?")

@@ -319,6 +319,10 @@ def test_conditions_are_never_values(extract, marked, expected):
     = PB molecular weight distribution 1.2
     «P PB» has a «N glass» «N transition temperature» («N Tg)» «V of 20 °C,» which is low.
     = PB glass transition temperature 20
+    «P PB» has a «N water flux» of «N 565 LMH».
+    = PB water flux 565
+    «P 10 wt% PB» has a «N Tg» of «V 20 °C» and a «N ratio» of «V 70/30».
+    = PB Tg 20
     «P PB» has a «O tensile strength» of «V 20 MPa».
     = PB tensile strength 20
     «P PB» has a «N coulombic efficiency» of «V 98%» and an energy efficiency of «V 80%».

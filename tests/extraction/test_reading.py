@@ -201,7 +201,7 @@ def test_the_abstracts_own_symbol_beats_the_table(extract):
         ("electrical conductivity", "10-12 S/cm", "range or a power"),
         ("resistivity", "1016 Ω cm", "lost its superscript"),
         ("Tg", "below room temperature", "no number"),
-        ("selectivity", "60:40", "ratio"),
+        ("selectivity", "3:2", "ratio"),
         ("sensitivity", "59 mV/pH", "not known"),
     ],
 )
