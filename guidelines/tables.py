@@ -15,6 +15,7 @@ from guidelines.errors import UserError
 SEPARATORS = "\t,;|"
 HEADER_WITHIN_ROWS = 50
 LONGEST_HEADING = 100
+_NUMBER = re.compile(r"-?\d[\d.,]*")
 csv.field_size_limit(2**31 - 1)
 
 Row = tuple[int, list[str]]
@@ -44,6 +45,9 @@ class Header:
         if any(len(cell.strip()) > LONGEST_HEADING for cell in cells):
             return 0, False, 0
         keys = {key for cell in cells if (key := column_key(cell))}
+        if any(_NUMBER.fullmatch(cell.strip()) for cell in cells):
+            # Among numbers, N2 and Ti are data, not a database's two-letter headings.
+            keys = {f"{key}?" if len(key) <= 2 else key for key in keys}
         named = len(keys.intersection(self.known))
         return named, self.suffices(keys), min(len(keys), 2) if named else len(keys)
 

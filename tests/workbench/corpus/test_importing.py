@@ -336,6 +336,8 @@ def test_json_by_column_or_in_several_lists(workspace, take, value):
         (f"RECORD 1\nABSTRACT\n  {FIRST}\n\nRECORD 2\nABSTRACT\n  {SECOND}\n", "several abstracts"),
         ("PLA\tB-POLYMER\nmelts\tO\n.\tO\n", "labels import"),
         (f"Name\tSummary\na\t{FIRST}\nb\t{SECOND}\n", "Its columns are: Name, Summary"),
+        ("T1\tGas 0 2\tN2\nT2\tMaterial 3 7\tTiO2\n", "brat's labels"),
+        ("Sample,Gas,Heat\nTi,N2,300\nZr,argon,400\n", "Its columns are: Sample, Gas, Heat"),
         (r"{\rtf1\ansi Films}", "rich text"),
     ],
 )

@@ -23,6 +23,7 @@ STRAY_NULS = 2
 _JSON = re.compile(r'\s*(?:\[\s*[\[{"\]]|\{\s*["}])')
 _HTML = re.compile(r"(?i)\s*(?:<[?!][^>]*>\s*)*<(?:!doctype html|(?:html|head|body|meta|title|div|p|h[1-6]|section)\b)")
 _XML = re.compile(r"\s*<(?:[?!]|[\w:-]{2,}[\s>])")
+_BRAT = re.compile(r"(?:[ERAMN#]\d+\t.*\n)*T\d+\t\S+ \d+ \d+")
 # A table of one column, and prose, have nothing in their content to tell them from each other or from any other text.
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xls", ".xlsx")
 _PROSE_SUFFIXES = ("", ".txt", ".text", ".md")
@@ -113,6 +114,8 @@ def _read(source: _Metered, suffix: str, text_column: str | None) -> Iterator[En
 def _read_text(text: IO[str], head: str, suffix: str, text_column: str | None) -> Iterator[Entry]:
     if _JSON.match(head) or json_records.is_jsonl(head):
         return json_records.read_json(text, head, text_column)
+    if _BRAT.match(head):
+        raise UserError("it holds brat's labels. Use `labels import`.")
     readers = (
         (tagged.RIS_START, tagged.read_ris),
         (tagged.ENDNOTE_START, tagged.read_endnote),
