@@ -11,9 +11,10 @@ from annotation.tokens import OUTSIDE, Token, bio_tags, tokens_touched, word_tok
 from guidelines.errors import UserError
 from training.batches import Integers, Passage, padded, passages
 from training.crf import UNKNOWN, tag_names
-from training.cues import CUES, CueReader
+from training.cues import CUES, DICTIONARY_CUE, CueReader
 
 BATCHES_SORTED_TOGETHER = 12
+SUGGESTIONS_HIDDEN = 0.25
 
 
 def check_examples(documents: Sequence[LabelledDocument], labels: Sequence[str]) -> None:
@@ -57,6 +58,13 @@ def example_table(documents: Sequence[LabelledDocument], labels: Sequence[str], 
     return Dataset.from_list(rows)
 
 
+def _thinned(cues: Integers, random: np.random.Generator) -> Integers:
+    """Hide some of the dictionaries' suggestions: they cover the texts they were built from better than new ones."""
+    suggestions = np.cumsum(cues[:, DICTIONARY_CUE] % 3 == 1)
+    cues[random.random(suggestions[-1] + 1)[suggestions] < SUGGESTIONS_HIDDEN, DICTIONARY_CUE] = 0
+    return cues
+
+
 def shuffled_batches(
     table: Dataset, size: int, random: np.random.Generator
 ) -> Iterator[tuple[list[Passage], Integers]]:
@@ -73,7 +81,7 @@ def shuffled_batches(
         rows = table[order[start : start + size]]
         yield (
             [
-                Passage(words=words, cues=np.array(cues).reshape(-1, CUES))
+                Passage(words=words, cues=_thinned(np.array(cues).reshape(-1, CUES), random))
                 for words, cues in zip(rows["words"], rows["cues"], strict=True)
             ],
             padded(rows["tags"], UNKNOWN),
