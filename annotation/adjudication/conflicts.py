@@ -71,6 +71,17 @@ def find_conflicts(text: str, versions: Sequence[Annotation]) -> list[Conflict]:
     return conflicts
 
 
+def has_majority(conflict: Conflict, versions: Sequence[Annotation]) -> bool:
+    """Whether most annotators with an opinion, and at least two, hold the first reading.
+
+    Final labels are no vote, but no majority overrules them: there the curator must look.
+    """
+    deciding = set(range(len(versions))) - conflict.abstaining
+    voters = {position for position in deciding if versions[position].annotator is not None}
+    holders = set(conflict.readings[0].held_by)
+    return deciding - voters <= holders and len(holders & voters) > max(len(voters) / 2, 1)
+
+
 _Mark = tuple[int, int, int, Span | None]
 """Start, end, the version's position, and the span; None for an undecided stretch."""
 

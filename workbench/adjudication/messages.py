@@ -6,13 +6,14 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, Field, ValidationError
 
+from annotation.adjudication.conflicts import has_majority
 from annotation.adjudication.decisions import Precedent, Stretch
 from annotation.documents import Annotation, Span
 from annotation.tokens import word_tokens
 from guidelines.errors import UserError
 from guidelines.ontology import Ontology
 from workbench.adjudication.saving import checked_spans, checked_stretch
-from workbench.adjudication.worksheet import Worksheet
+from workbench.adjudication.worksheet import Worksheet, is_outdated
 from workbench.store.adjudications import is_adjudicated
 from workbench.store.labels import StoredAnnotation
 
@@ -89,6 +90,7 @@ def sheet_json(sheet: Worksheet, ontology: Ontology) -> dict[str, object]:
                 "end": conflict.end,
                 "kind": conflict.kind,
                 "open": (conflict.start, conflict.end) in still_open,
+                "hasMajority": has_majority(conflict, sheet.versions),
                 "drawn": [listed(spans) for spans in conflict.drawn],
                 "readings": [
                     {"spans": listed(reading.spans), "heldBy": reading.held_by, "partOf": reading.part_of}
@@ -119,7 +121,9 @@ def remarks(sheet: Worksheet) -> list[str]:
     for version in sheet.found.annotations:
         if not is_adjudicated(version) or version.note:
             editor = version.annotator and version.origin.edited_by
+            outdated = version.annotator and is_outdated(version, sheet.found)
             facts = [
+                "is left out, having labelled this before it was relabelled" if outdated else "",
                 "submitted this after the document was settled" if version in edits else "",
                 f"had their work edited by {editor}" if editor else "",
                 "marked it unsure" if version.unsure else "",

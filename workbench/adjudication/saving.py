@@ -17,6 +17,8 @@ from workbench.store.adjudications import (
     decision_origin,
     document_as_of,
     document_stamp,
+    mark_skip_read,
+    noted_skips,
     start_decision,
 )
 from workbench.store.database import transaction
@@ -77,6 +79,9 @@ def save_work(workspace: Workspace, key: int, work: Annotation, stamp: int, cura
         left = f", {len(work.disputed):,} left open" if work.disputed else ""
         decision = start_decision(db, curator, f"Saved {sheet.found.document.id}{left}")
         add_to_decision(db, decision, key, work, decision_origin(decision, curator, record_current(workspace)))
+        # The editor shows these notes above the text.
+        for skip in noted_skips(db, key):
+            mark_skip_read(db, skip.assignment)
         return Saved(decision, document_stamp(db, key))
 
 

@@ -68,7 +68,7 @@ def search_for_suspects(workspace: Workspace, progress: Progress) -> str:
 
 
 def open_suspects(workspace: Workspace) -> list[OpenSuspect]:
-    """Best first, without those that were dismissed or whose labels have changed since the search."""
+    """Best first, without those that were dismissed or that a later change or merge of labels has answered."""
     db, ontology = workspace.db, workspace.guidelines.ontology
     suspects = undismissed_suspects(db, ontology)
     keys = {suspect.document for suspect in suspects}
@@ -77,5 +77,5 @@ def open_suspects(workspace: Workspace) -> list[OpenSuspect]:
         OpenSuspect(suspect, document)
         for suspect in suspects
         if (document := settled.get(suspect.document))
-        and spans_at(document.spans, (suspect.start, suspect.end)) == suspect.labelled
+        and spans_at(document.spans, (suspect.start, suspect.end)) == suspect.labelled != suspect.suggested
     ]

@@ -8,6 +8,7 @@ from annotation.adjudication.decisions import Change, carry_over
 from annotation.documents import Annotation
 from workbench.store.adjudications import document_as_of, document_stamp, imported_final, is_adjudicated
 from workbench.store.labels import AnnotatedDocument, StoredAnnotation
+from workbench.store.relabelling import relabelled_since
 from workbench.workspace import Workspace
 
 
@@ -16,7 +17,7 @@ class Worksheet:
     found: AnnotatedDocument
     stamp: int
     versions: Sequence[Annotation]
-    """Annotators', then final labels, then any unsaved work."""
+    """Annotators' that are not outdated, then final labels, then any unsaved work."""
     conflicts: Sequence[Conflict]
     work: Annotation
     """Agreed and decided spans are accepted, and open conflicts are its disputed stretches."""
@@ -32,12 +33,19 @@ def lay_out(workspace: Workspace, found: AnnotatedDocument, stamp: int) -> Works
     versions = [version for version in found.annotations if version.annotator is not None]
     if final and is_adjudicated(final):
         versions += filter(None, [imported_final(workspace.db, workspace.guidelines.ontology, found.key)])
+    versions = [version for version in versions if not is_outdated(version, found)]
     versions += filter(None, [final])
     conflicts = find_conflicts(found.document.text, versions)
     work = Annotation(None, found.settled.spans, disputed=tuple((one.start, one.end) for one in conflicts))
     if final:
         work = carry_over(final, _changes(workspace, found.key, found.edits_since_final, final.key), conflicts, work)
     return Worksheet(found, stamp, versions, conflicts, work)
+
+
+def is_outdated(version: StoredAnnotation, found: AnnotatedDocument) -> bool:
+    """A relabelling came after it, and it is not an edit that still waits for the curator."""
+    since = relabelled_since((one.origin.round, one.key) for one in found.annotations if one.relabels)
+    return version.key < since and version not in found.edits_since_final
 
 
 def arrived_since(sheet: Worksheet, stamp: int) -> list[StoredAnnotation]:

@@ -2,8 +2,10 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,7 @@ from sqlite_utils import Database
 from annotation.agreement.sheets import UNDECIDED, Panel, Versions
 from guidelines.ontology import Ontology
 from workbench.store.labels import stored_spans
+from workbench.store.relabelling import relabelled_since
 from workbench.store.rounds import all_rounds
 
 
@@ -52,11 +55,11 @@ def read_work(db: Database, ontology: Ontology, round: int | None) -> Work:
     for row in rows:
         if row.round is not None:
             of_round[row.round].append(row)
-    in_scope = _standing(rows)
+    relabelling = {found.number for found in all_rounds(db) if found.purpose == "relabel"}
+    in_scope = [row for _, own in groupby(rows, attrgetter("document")) for row in _comparable(list(own), relabelling)]
     compared: dict[int, int] = {}
     panels = _panels(in_scope, compared)
     by_round = {number: _panels(_standing(of_round[number]), compared) for number in sorted(of_round)}
-    relabelling = {found.number for found in all_rounds(db) if found.purpose == "relabel"}
     # Relabelling starts from people's own labels. It says nothing of suggestions, and must not hide the blind work.
     first_pass = _standing(row for row in rows if row.round is not None and row.round not in relabelling)
     by_serving = {
@@ -68,7 +71,7 @@ def read_work(db: Database, ontology: Ontology, round: int | None) -> Work:
         "select documents.key, text from json_each(?) join documents on documents.key = value",
         [json.dumps(list(documents))],
     )
-    annotators = sorted({row.annotator for row in in_scope})
+    annotators = sorted({row.annotator for row in (*_standing(rows), *in_scope)})
     return Work(
         annotators, panels, by_round, relabelling, by_serving, _versions(db, ontology, list(compared)), dict(texts)
     )
@@ -78,6 +81,17 @@ def _standing(rows: Iterable[_Row]) -> list[_Row]:
     """Each annotator's latest version of each document, unless they withdrew it."""
     latest = {(row.document, row.annotator): row for row in rows}
     return [row for row in latest.values() if not row.withdrawn]
+
+
+def _comparable(rows: Sequence[_Row], relabelling: Collection[int]) -> list[_Row]:
+    """One document's versions since its last relabelling. If that is one person's, those from before it."""
+    standing = _standing(rows)
+    relabelled = [(row.round, row.key) for row in standing if row.round in relabelling]
+    since = relabelled_since(relabelled)
+    fresh = [row for row in standing if row.key >= since]
+    if len(fresh) > 1 or not relabelled:
+        return fresh
+    return _comparable([row for row in rows if row.round != fresh[0].round], relabelling)
 
 
 def _panels(rows: Iterable[_Row], compared: dict[int, int]) -> list[Panel]:

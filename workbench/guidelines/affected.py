@@ -1,12 +1,9 @@
-"""The earlier abstracts that a change of the guidelines may affect.
-
-Rows are read as they are stored, since making a Span of each of half a million would take seconds.
-"""
+"""The earlier abstracts that a change of the guidelines may affect."""
 
 import hashlib
 import json
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from pydantic_core import from_json
@@ -18,6 +15,7 @@ from guidelines.spelling import is_abbreviation
 from workbench.guidelines.examples import Example, examples_in
 from workbench.guidelines.sections import lines_by_label, mention, renamed
 from workbench.guidelines.versions import previous_content
+from workbench.store.current_rows import current_versions, in_force
 from workbench.store.guidelines import Content, Version, all_versions, stamps_labelled_under
 from workbench.store.rounds import out_for_relabelling
 from workbench.workspace import Workspace
@@ -47,11 +45,16 @@ class Earlier:
     key: int
     id: str
     text: str
-    versions: list[str] = field(default_factory=list)
+    versions: list[str]
 
     @cached_property
     def lower(self) -> str:
-        return self.text.lower()
+        return _lower(self.text)
+
+    @cached_property
+    def labels(self) -> set[str]:
+        """As they were spelled at the time, with JSON's escapes. A name holds no quotation marks."""
+        return {name for spans in self.versions for name in spans.split('"')[1::2]}
 
     @cached_property
     def spans(self) -> list[list[tuple[int, int, str]]]:
@@ -72,7 +75,7 @@ class Affected:
     def chosen(self, ids: Collection[str] | None = None, words: str = "", without: Collection[int] = ()) -> list[int]:
         """Those of the causes with these ids, by default the likely ones, whose text has the words."""
         keys = {key for cause in self.ticked(ids) for key in self.places[cause]}.difference(without)
-        return sorted(key for key in keys if words.strip().lower() in self.abstracts[key].lower)
+        return sorted(key for key in keys if _lower(words.strip()) in self.abstracts[key].lower)
 
 
 def affected_by_version(workspace: Workspace, version: Version) -> Affected:
@@ -138,31 +141,24 @@ def _affected(workspace: Workspace, old: Content, new: Content, ontology: Ontolo
 def _earlier_abstracts(workspace: Workspace, since: Collection[str]) -> dict[int, Earlier]:
     connection = workspace.db.conn
     texts = connection.execute("select key, id, text from documents where key in (select document from annotations)")
-    abstracts = {row[0]: Earlier(*row) for row in texts}
+    named = {key: (id, text) for key, id, text in texts}
     done = {key for key, stamps in stamps_labelled_under(workspace.db).items() if not stamps.isdisjoint(since)}
-    rows = "select document, annotator, round, spans from current_annotations order by key"
-    settled = set()
-    for key, annotator, round, spans in connection.execute(rows):
-        if key not in abstracts or key in done:
-            continue
-        if annotator is None:
-            settled.add(key)
-            abstracts[key].versions.clear()
-        if annotator is None or round or key not in settled:
-            abstracts[key].versions.append(spans)
-    return {key: found for key, found in abstracts.items() if found.versions}
+    return {
+        key: Earlier(key, *named[key], [version.spans for version in in_force(versions)])
+        for key, versions in current_versions(workspace.db)
+        if key in named and key not in done
+    }
 
 
 def _places(cause: Cause, abstracts: Collection[Earlier], ontology: Ontology) -> Iterator[tuple[int, Stretch | None]]:
     name = ontology.resolve(cause.label or "")
-    spellings = [one for label in ontology.labels if label.name == name for one in (label.name, *label.aliases)]
+    # A name that changed only its letter case leaves no alias, so the stored spellings are asked for their label.
+    stored = set().union(*(found.labels for found in abstracts)) if name else ()
+    marks = {mark: spelling for mark in stored if ontology.resolve(spelling := json.loads(f'"{mark}"')) == name}
     if cause.example:
-        yield from _example_places(cause.example, spellings, abstracts)
+        yield from _example_places(cause.example, set(marks.values()), abstracts)
     elif cause.label:
-        marks = [json.dumps(spelling) for spelling in spellings]
-        for found in abstracts:
-            if any(mark in spans for spans in found.versions for mark in marks):
-                yield found.key, None
+        yield from ((found.key, None) for found in abstracts if not found.labels.isdisjoint(marks))
     else:
         yield from ((found.key, None) for found in abstracts)
 
@@ -172,7 +168,7 @@ def _example_places(
 ) -> Iterator[tuple[int, Stretch]]:
     """Where the wording stands, and somebody labelled it otherwise than the example says."""
     exact = is_abbreviation(example.wording)
-    term = Term(example.wording if exact else example.wording.lower(), None)
+    term = Term(example.wording if exact else _lower(example.wording), None)
     for found in abstracts:
         for hit in occurrences(found.text if exact else found.lower, term.text, term):
             if example.keep is None or any(
@@ -182,3 +178,8 @@ def _example_places(
             ):
                 yield found.key, (hit.start, hit.end)
                 break
+
+
+def _lower(text: str) -> str:
+    """With the same offsets. Only the dotted capital I would become two characters."""
+    return text.replace("İ", "i").lower()

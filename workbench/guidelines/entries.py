@@ -11,6 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from annotation.adjudication.decisions import touches
 from annotation.documents import LabelledDocument
 from annotation.preannotation import DictionaryTagger
 from annotation.progress import Progress
@@ -87,7 +88,7 @@ def judge_terms(
             right = set(document.spans)
             for span in tagger.tag([document])[0]:
                 known = span.label in labels and span.label not in unchecked.get(key, ())
-                disputed = any(start < span.end and span.start < end for start, end in document.disputed)
+                disputed = touches(document.disputed, (span.start, span.end))
                 if known and not disputed and (wording := _wording(document.text[span.start : span.end])):
                     tallies[spelling_of(wording)].add(wording, span.label, key, span in right)
             progress.advance()

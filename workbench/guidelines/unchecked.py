@@ -4,11 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
+from annotation.adjudication.decisions import touches
 from annotation.documents import LabelledDocument
 from annotation.preannotation.matching import TermMatcher, longest
 from guidelines.dictionaries import Term
+from training.splitting import TRAIN, split_documents
 from workbench.store.guidelines import all_versions, stamps_labelled_under
 from workbench.store.labels import AnnotatedDocument
+from workbench.store.splits import stored_splits
 from workbench.workspace import Workspace
 
 
@@ -31,7 +34,17 @@ def settled_as_far_as_checked(
     """Settled labels. A wording that has a newer label elsewhere is left undecided, rather than taught as outside."""
     documents = {key: found.settled for key, found in sources.items()}
     unchecked = {key: labels for key, labels in unchecked_labels(workspace).items() if labels and key in sources}
-    newer = set().union(*unchecked.values())
+    if not unchecked:
+        return documents
+    # What validation and test documents call by the new label must not shape what a model is taught.
+    training = split_documents(documents, stored_splits(workspace.db), drawable=documents).on(TRAIN)
+    return _masked(documents, unchecked) | _masked(training, unchecked)
+
+
+def _masked(
+    documents: Mapping[int, LabelledDocument], unchecked: Mapping[int, set[str]]
+) -> dict[int, LabelledDocument]:
+    masked, newer = dict(documents), set().union(*unchecked.values())
     wordings = defaultdict(set)
     for document in documents.values():
         for span in document.spans:
@@ -39,13 +52,10 @@ def settled_as_far_as_checked(
                 wordings[span.label].add(wording)
     for label, found in wordings.items():
         matcher = TermMatcher(Term(wording, label) for wording in sorted(found))
-        for key in (key for key, labels in unchecked.items() if label in labels):
-            document = documents[key]
+        for key in (key for key in documents if label in unchecked.get(key, ())):
+            document = masked[key]
             taken = [*document.disputed, *((span.start, span.end) for span in document.spans)]
-            free = [
-                (hit.start, hit.end)
-                for hit in longest(matcher.find(document.text))
-                if not any(start < hit.end and hit.start < end for start, end in taken)
-            ]
-            documents[key] = replace(document, disputed=tuple(sorted([*document.disputed, *free])))
-    return documents
+            hits = ((hit.start, hit.end) for hit in longest(matcher.find(document.text)))
+            free = [stretch for stretch in hits if not touches(taken, stretch)]
+            masked[key] = replace(document, disputed=tuple(sorted([*document.disputed, *free])))
+    return masked

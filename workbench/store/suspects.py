@@ -1,11 +1,13 @@
 """The last search for suspect labels, and the suspects that curators have dismissed."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from sqlite_utils import Database
 
+from annotation.adjudication.decisions import touches
 from annotation.documents import Span
 from guidelines.ontology import Ontology
 from training.suspects import Suspect
@@ -44,19 +46,18 @@ def replace_suspects(db: Database, suspects: Iterable[Suspect], document_keys: S
 
 
 def undismissed_suspects(db: Database, ontology: Ontology) -> list[StoredSuspect]:
-    """Best first."""
+    """Best first. Labels are compared under their present names, so a dismissal outlasts a rename."""
+    confirmed = defaultdict(list)
+    for document, start, end, labelled in db.execute("select document, start, stop, labelled from dismissed_suspects"):
+        confirmed[document, stored_spans(labelled, ontology)].append((start, end))
     rows = db.execute(
-        """select document, start, stop, labelled, suggested, score, evidence, key, found_at from suspects
-        where not exists (
-            select 1 from dismissed_suspects as dismissed where dismissed.document = suspects.document
-            and dismissed.start < suspects.stop and suspects.start < dismissed.stop
-            and dismissed.labelled = suspects.labelled
-        ) order by key"""
+        "select document, start, stop, labelled, suggested, score, evidence, key, found_at from suspects order by key"
     )
-    return [
+    suspects = (
         StoredSuspect(document, start, end, stored_spans(labelled, ontology), stored_spans(suggested, ontology), *rest)
         for document, start, end, labelled, suggested, *rest in rows
-    ]
+    )
+    return [one for one in suspects if not touches(confirmed[one.document, one.labelled], (one.start, one.end))]
 
 
 def dismiss_suspect(db: Database, key: int, curator: str) -> None:

@@ -28,6 +28,10 @@ class Desk:
         append_annotation(db, key, Annotation(annotator, self.spans(text, *marks), **remarks), origin)
         return key
 
+    def relabel(self, text, annotator, *marks, **remarks):
+        self.workspace.db.execute("insert or ignore into rounds values (9, 'relabel', '', '', '2024-01-01', null)")
+        return self.label(text, annotator, *marks, round=9, source="a later task", **remarks)
+
     def stored(self, key):
         return next(annotated_documents(self.workspace.db, self.workspace.guidelines.ontology, [key]))
 

@@ -93,6 +93,7 @@ def test_a_drag_snaps_to_words_and_a_stale_save_keeps_both_curators_work(workspa
 def test_an_unlabelled_document_is_not_saved_as_empty_by_a_slip(workspace, page):
     key = add_labelled_text(workspace.db, TEXT, source="test")
     page.goto(f"/adjudication/documents/{key}")
+    expect(page.locator("#choice")).to_contain_text("Nobody has labelled this document")
     press(page, "Control+Enter")  # Playwright answers the question with Cancel.
     expect(page.locator("#message")).to_contain_text("Not saved")
     assert workspace.db["annotations"].count == 0

@@ -1,6 +1,7 @@
 import pytest
 
 from annotation.documents import Annotation
+from workbench.adjudication.messages import remarks as said_about
 from workbench.adjudication.queue import Reason, open_cases
 from workbench.adjudication.saving import save_work
 from workbench.adjudication.worksheet import open_worksheet
@@ -56,6 +57,26 @@ def test_later_work_reopens_a_document_unless_it_confirms_the_labels(workspace, 
     assert reasons(workspace, 3) == []
 
 
+def test_two_labels_on_the_same_words_are_one_span_once_they_are_merged(workspace, desk):
+    desk.label(TEXT, "annotator-a", ("nylon", "POLYMER_CLASS"), ("nylon", "POLYMER_FAMILY"))
+    desk.label(TEXT, "annotator-b", ("nylon", "POLYMER_CLASS"))
+    assert reasons(workspace) == []
+
+
+def test_versions_from_before_a_relabelling_make_no_conflicts_but_their_remarks_are_read(workspace, desk):
+    for name in ("annotator-a", "annotator-b", "annotator-c"):
+        key = desk.label(TEXT, name, "PEO", round=1)
+    desk.label(TEXT, "annotator-d", "PEO", round=1, note="a blend?")
+    desk.relabel(TEXT, "annotator-a", "PEO", "nylon 6")
+    sheet = open_worksheet(workspace, key)
+    assert (reasons(workspace), sheet.conflicts) == ([{Reason.NOTE}], [])
+    assert sheet.work.spans == desk.spans(TEXT, "PEO", "nylon 6")
+    assert said_about(sheet)[0].startswith("annotator-b is left out")
+    desk.relabel(TEXT, "annotator-b", "PEO")
+    assert reasons(workspace) == [{Reason.DIFFER, Reason.NOTE}]
+    assert [version.annotator for version in open_worksheet(workspace, key).versions] == ["annotator-a", "annotator-b"]
+
+
 def test_a_note_left_with_a_skip_is_unread_until_marked_and_again_when_it_changes(workspace, desk, site):
     key = desk.label(TEXT, "annotator-a", "PEO", round=1)
     workspace.db.execute("insert into annotators (name, email) values ('annotator-b', 'b@example.org')")
@@ -67,6 +88,8 @@ def test_a_note_left_with_a_skip_is_unread_until_marked_and_again_when_it_change
     assert "1 unread" not in site.post("/adjudication/skipped/1/read", follow_redirects=True).text
     set_state(workspace.db, 1, "skipped", "on second thoughts")
     assert "1 unread" in site.get("/adjudication/").text
+    save_work(workspace, key, Annotation(None, ()), open_worksheet(workspace, key).stamp, "curator-a")
+    assert "1 unread" not in site.get("/adjudication/").text
 
 
 def test_next_keeps_to_the_filter_goes_round_and_avoids_a_colleagues_document(app, desk, site):

@@ -1,5 +1,6 @@
 import pytest
 
+from annotation.adjudication.conflicts import has_majority
 from annotation.adjudication.decisions import Precedent
 from annotation.documents import Annotation
 from guidelines.errors import UserError
@@ -81,6 +82,32 @@ def test_an_edit_reopens_only_what_it_changed_but_a_new_task_is_a_fresh_opinion(
     assert still_open(open_worksheet(workspace, key)) == ["Films"]
     desk.label(TEXT, "annotator-c", "PEO", "nylon 6", round=2, source="another task")
     assert still_open(open_worksheet(workspace, key)) == ["PVA"]
+
+
+def with_majority(workspace, key):
+    sheet = open_worksheet(workspace, key)
+    return [
+        TEXT[one.start : one.end]
+        for one in sheet.conflicts
+        if (one.start, one.end) in sheet.work.disputed and has_majority(one, sheet.versions)
+    ]
+
+
+def test_following_the_majority_never_overrules_a_curator(workspace, desk, key, save):
+    for name in ("annotator-d", "annotator-e"):
+        desk.label(TEXT, name, "PEO", "PVA", round=1)
+    assert with_majority(workspace, key) == ["PVA", "nylon 6"]
+    save("PEO")
+    desk.label(TEXT, "annotator-c", "Films", "PEO", ("PVA", "MONOMER"), round=1)
+    assert still_open(open_worksheet(workspace, key)) == ["Films", "PVA"]
+    assert with_majority(workspace, key) == ["Films"]
+
+
+def test_following_the_majority_never_takes_a_relabelling_back(workspace, desk, key, save):
+    save("PEO", "PVA", "nylon 6")
+    desk.relabel(TEXT, "annotator-c", ("PEO", "MONOMER"), "PVA", "nylon 6")
+    assert still_open(open_worksheet(workspace, key)) == ["PEO"]
+    assert with_majority(workspace, key) == []
 
 
 def test_decisions_are_undone_last_first_and_nothing_is_erased(workspace, desk, key, save):

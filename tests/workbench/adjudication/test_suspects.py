@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -6,6 +7,9 @@ from playwright.sync_api import expect
 
 from training.suspects import Suspect
 from workbench.adjudication.suspects import open_suspects
+from workbench.guidelines.drafts import current_draft
+from workbench.guidelines.labels import edit_label, merge_labels
+from workbench.guidelines.publishing import publish
 from workbench.store.splits import set_split
 from workbench.store.suspects import replace_suspects
 
@@ -48,6 +52,20 @@ def test_a_dismissed_suspect_does_not_come_back_with_the_next_search(workspace, 
     site.post(f"/adjudication/suspects/{open_suspects(workspace)[0].suspect.key}/dismiss")
     search()
     assert [one.as_json()["text"] for one in open_suspects(workspace)] == ["PVA"]
+
+
+def test_suspects_follow_a_rename_and_a_merge(workspace, desk, search, site):
+    key = search()
+    found = [replace(one.suspect, document=0) for one in open_suspects(workspace)]
+    site.post(f"/adjudication/suspects/{found[0].key}/dismiss")
+    edit_label(workspace, "curator-a", "MONOMER", name="UNIT")
+    publish(workspace, current_draft(workspace).key, "curator-a")
+    renamed = [replace(one, labelled=(span,)) for one, span in zip(found, desk.stored(key).final.spans, strict=True)]
+    replace_suspects(workspace.db, renamed, [key])
+    assert [one.spelled(one.suspect.labelled) for one in open_suspects(workspace)] == ["“PVA” UNIT"]
+    merge_labels(workspace, "curator-a", "UNIT", "POLYMER")
+    publish(workspace, current_draft(workspace).key, "curator-a")
+    assert open_suspects(workspace) == []
 
 
 def test_a_curator_takes_one_suggestion_and_keeps_the_other_label(workspace, desk, search, page):

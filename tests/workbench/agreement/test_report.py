@@ -118,6 +118,17 @@ def test_rounds_and_pre_annotation_outlast_relabelling(workspace, label, start_r
     assert agreement_report(workspace, first).overall == report.rounds[first]
 
 
+def test_relabelled_work_is_never_compared_with_work_from_before(workspace, label, start_round):
+    first, second = start_round(), start_round("relabel")
+    for name in "abc":
+        label(1, name, [PLA], first)
+    label(1, "a", BOTH, second)
+    assert (f1(agreement_report(workspace).overall), agreement_report(workspace).overall.documents) == (1, 1)
+    label(1, "b", (PLA_FILM, MODULUS), second)
+    report = agreement_report(workspace)
+    assert (f1(report.overall), [pair.documents for pair in report.pairs]) == (0.5, [1, 0, 0])
+
+
 def test_a_round_that_does_not_exist_is_refused(cli, site, start_round):
     start_round()
     assert "There is no round 2. The last is round 1." in cli("agreement", "--round", 2, fails=True).output

@@ -51,6 +51,23 @@ def test_a_changed_rule_affects_the_abstracts_with_its_label_under_any_name(work
     assert chosen() == ["longer", "bare"]
 
 
+@pytest.mark.parametrize("name", ["Monomer", "Monomère"])
+def test_stored_spans_are_found_however_their_label_was_spelled(workspace, curator, chosen, keys, name):
+    edit_label(workspace, "curator-a", "MONOMER", name=name)
+    curator.publish()
+    keys["later"] = curator.label("Dry styrene.", **{name: "styrene"})
+    curator.reword("Never label a monomer inside", "Do label a monomer inside")
+    assert chosen() == ["missed", "later"]
+    add_example(workspace, "Some styrene.", Span(5, 12, name), "curator-a")
+    assert chosen() == []
+
+
+def test_letters_that_change_length_do_not_shift_an_example(workspace, curator, chosen, keys):
+    keys["dotted"] = curator.label("🧪 İzmir styrene boils.", MONOMER="styrene")
+    add_example(workspace, "Some styrene.", Span(5, 12, "MONOMER"), "curator-a")
+    assert chosen() == []
+
+
 def test_a_general_change_affects_all_only_if_the_curator_says_so(workspace, curator, chosen, keys):
     curator.reword("never overlap", "never meet")
     version = curator.publish()

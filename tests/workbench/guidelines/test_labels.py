@@ -96,11 +96,23 @@ def test_a_faulty_change_is_refused(workspace, curator, change, message):
 
 
 def test_a_new_label_is_not_taught_as_outside_where_nobody_looked_for_it(workspace, curator):
-    earlier = curator.label("PVC was cast from toluene.", POLYMER="PVC")
+    earlier = curator.label("PVC was cast from toluene.", split="train", POLYMER="PVC")
     add_label(workspace, "curator-a", "SOLVENT")
     curator.publish()
-    curator.label("It dissolves in toluene.", SOLVENT="toluene")
+    curator.label("It dissolves in toluene.", split="train", SOLVENT="toluene")
     checked = curator.label("The sensor detects toluene.")
     sources = {found.key: found for found in annotated_documents(workspace.db, workspace.guidelines.ontology)}
     settled = settled_as_far_as_checked(workspace, sources)
     assert (settled[earlier].disputed, settled[checked].disputed) == (((18, 25),), ())
+
+
+def test_validation_and_test_labels_mask_nothing_in_training(workspace, curator):
+    text = "PVC was cast from toluene, hexane and acetone."
+    earlier = curator.label(text, split="train", POLYMER="PVC")
+    add_label(workspace, "curator-a", "SOLVENT")
+    curator.publish()
+    curator.label("It dissolves in toluene.", split="train", SOLVENT="toluene")
+    curator.label("Films swell under hexane.", split="dev", SOLVENT="hexane")
+    curator.label("We washed each with acetone.", split="test", SOLVENT="acetone")
+    masked = labelled_data(workspace).split.on("train")[earlier].disputed
+    assert [text[start:end] for start, end in masked] == ["toluene"]

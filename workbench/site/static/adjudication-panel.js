@@ -52,8 +52,7 @@ export function keyedReadings(work) {
 function choice(work) {
   const place = work.choice;
   if (!place) {
-    const advice = work.state.open.length ? "Press ↓ for the next open conflict." : "Nothing is open. Correct any span, or save.";
-    return [element("p", { className: "text-secondary" }, advice)];
+    return [element("p", { className: "text-secondary" }, advice(work))];
   }
   const isOpen = work.state.open.includes(place);
   const badge = { className: `badge ms-2 text-bg-${isOpen ? "warning" : "success"}` };
@@ -73,6 +72,11 @@ function choice(work) {
   const evidence = place.evidence ? element("p", { className: "small mb-2" }, place.evidence) : "";
   const hint = place.evidence ? element("p", { className: "small text-secondary" }, CONFIRMING) : "";
   return [element("h2", { className: "h6" }, KINDS[place.kind], state), evidence, ...rows, hint];
+}
+
+function advice(work) {
+  if (!work.sheet.versions.length) return "Nobody has labelled this document. Drag across words and choose a label.";
+  return work.state.open.length ? "Press ↓ for the next open conflict." : "Nothing is open. Correct any span, or save.";
 }
 
 function support(work, { heldBy = [], partOf = [], note }) {

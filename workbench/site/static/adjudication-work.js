@@ -53,14 +53,9 @@ export class Work {
     return { conflict, stretch: conflict ?? stretch, spans: this.spansAt(conflict ?? stretch) };
   }
 
-  /** Each open conflict in which more than half of those with an opinion agree, with their spans. */
+  /** Each open conflict that has a majority, with its spans. */
   get majorities() {
-    return this.state.open.flatMap((conflict) => {
-      const [leading] = conflict.readings;
-      const voters = new Set(conflict.readings.flatMap((reading) => [...reading.heldBy, ...reading.partOf]));
-      const carried = leading.heldBy.length > 1 && 2 * leading.heldBy.length > voters.size;
-      return carried ? [[conflict, leading.spans]] : [];
-    });
+    return this.state.open.filter((one) => one.hasMajority).map((one) => [one, one.readings[0].spans]);
   }
 
   wording({ start, end }) {
