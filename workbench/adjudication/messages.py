@@ -123,7 +123,7 @@ def remarks(sheet: Worksheet) -> list[str]:
             editor = version.annotator and version.origin.edited_by
             outdated = version.annotator and is_outdated(version, sheet.found)
             facts = [
-                "is left out, having labelled this before it was relabelled" if outdated else "",
+                "has no vote, since their work is from before the relabelling" if outdated else "",
                 "submitted this after the document was settled" if version in edits else "",
                 f"had their work edited by {editor}" if editor else "",
                 "marked it unsure" if version.unsure else "",

@@ -9,13 +9,12 @@ from annotation.documents import Span
 from annotation.sentences import sentences
 from workbench.guidelines.drafts import change_draft
 from workbench.guidelines.labels import require_label
-from workbench.guidelines.sections import MARKDOWN, appended, lines_by_label
+from workbench.guidelines.sections import MARKDOWN, appended, lines_by_label, literal
 from workbench.store.guidelines import Content
 from workbench.workspace import Workspace
 
 CONTEXT_WORDS = 6
 REFUSAL = "- Not "
-_MARKUP = re.compile(r"[\\`*_\[\]<>&]")
 _QUOTED = re.compile(r'["“]([^"“”]{2,60})["”]')
 
 
@@ -48,7 +47,7 @@ def example_line(text: str, span: Span, keep: bool) -> str:
         before = "… " + before[words[-CONTEXT_WORDS].start() :]
     if len(words := list(re.finditer(r"\S+", after))) > CONTEXT_WORDS:
         after = after[: words[CONTEXT_WORDS - 1].end()] + " …"
-    before, marked, after = map(_literal, (before, text[start:end], after))
+    before, marked, after = map(literal, (before, text[start:end], after))
     if not keep:
         return f"{REFUSAL}*{marked}* in “{before}{marked}{after}”"
     # Markdown sees no bold in "**poly(lactide)**s", unless the letter outside is written as an entity.
@@ -72,10 +71,6 @@ def examples_in(line: str) -> Iterator[Example]:
             yield from found
             return
     yield from (Example(quoted, None) for quoted in _QUOTED.findall("".join(part.content for part in parts)))
-
-
-def _literal(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", re.sub(r"\s+", " ", text))
 
 
 def _entity(character: re.Match[str]) -> str:

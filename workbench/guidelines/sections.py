@@ -11,6 +11,8 @@ from guidelines.spelling import is_abbreviation
 
 MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 _LIST_ITEM = re.compile(r"[-*+] ")
+_MARKUP = re.compile(r"[\\`*_\[\]<>&]")
+_BLOCK_OPENING = re.compile(r"^(\d*)([#~+.)-])")
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,8 @@ def with_section(text: str, ontology: Ontology, label: Label) -> str:
     if any(section.label == label.name for section in sections):
         return text
     level, at = (sections[-1].level, sections[-1].end) if sections else (2, len(lines))
-    return _inserted(lines, at, f"{'#' * level} {label.name}\n\n{label.description}".strip())
+    description = _BLOCK_OPENING.sub(r"\1\\\2", literal(label.description.strip()))
+    return _inserted(lines, at, f"{'#' * level} {label.name}\n\n{description}".strip())
 
 
 def appended(text: str, ontology: Ontology, label: Label, block: str) -> str:
@@ -86,6 +89,11 @@ def renamed(text: str, ontology: Ontology, old: str, new: str) -> str:
             lines[section.start] = re.sub(mention(old).pattern, new, lines[section.start], count=1, flags=re.IGNORECASE)
     text = "\n".join(lines)
     return mention(old).sub(new, text) if is_abbreviation(old) or "_" in old else text
+
+
+def literal(text: str) -> str:
+    """As Markdown that shows just this text, inside a line."""
+    return _MARKUP.sub(r"\\\g<0>", re.sub(r"\s+", " ", text))
 
 
 def mention(name: str) -> re.Pattern[str]:

@@ -1,15 +1,17 @@
-"""The curator's queue, the editor, and suspect labels."""
+"""The curator's queue, the editor, suspect labels, and the labels as files."""
 
 from collections import Counter
+from io import BytesIO
 from itertools import chain, islice, takewhile
 from typing import Any
 
-from flask import Blueprint, current_app, flash, redirect, render_template, request, url_for
+from flask import Blueprint, Response, abort, current_app, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
 from guidelines.errors import UserError
 from workbench.adjudication import messages
+from workbench.adjudication.downloads import DOWNLOADS, labels_file
 from workbench.adjudication.like_cases import apply_elsewhere, like_cases_elsewhere
 from workbench.adjudication.presence import Presence
 from workbench.adjudication.queue import Case, Reason, cases_after, open_cases
@@ -209,6 +211,19 @@ def next_suspect() -> ResponseReturnValue:
 def dismiss(key: int) -> ResponseReturnValue:
     dismiss_suspect(current_workspace().db, key, current_user.name)
     return {} if request.is_json else redirect(url_for(".suspects", page=requested_page()))
+
+
+@blueprint.get("/downloads")
+def downloads() -> str:
+    return render_template("adjudication/downloads.html", formats=DOWNLOADS)
+
+
+@blueprint.get("/downloads/<any(settled, everyone):whose>/<format>")
+def download(whose: str, format: str) -> Response:
+    if format not in DOWNLOADS:
+        abort(404)
+    name, content = labels_file(current_workspace(), format, per_annotator=whose == "everyone")
+    return send_file(BytesIO(content), as_attachment=True, download_name=name)
 
 
 @blueprint.context_processor

@@ -71,7 +71,7 @@ def test_versions_from_before_a_relabelling_make_no_conflicts_but_their_remarks_
     sheet = open_worksheet(workspace, key)
     assert (reasons(workspace), sheet.conflicts) == ([{Reason.NOTE}], [])
     assert sheet.work.spans == desk.spans(TEXT, "PEO", "nylon 6")
-    assert said_about(sheet)[0].startswith("annotator-b is left out")
+    assert said_about(sheet)[0].startswith("annotator-b has no vote")
     desk.relabel(TEXT, "annotator-b", "PEO")
     assert reasons(workspace) == [{Reason.DIFFER, Reason.NOTE}]
     assert [version.annotator for version in open_worksheet(workspace, key).versions] == ["annotator-a", "annotator-b"]

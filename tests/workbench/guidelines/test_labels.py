@@ -1,7 +1,9 @@
 import json
 
 import pytest
+from lxml import html
 
+from annotation.labelstudio.config import instructions_html
 from guidelines.errors import UserError
 from guidelines.files import read_toml
 from guidelines.ontology import Ontology
@@ -116,3 +118,10 @@ def test_validation_and_test_labels_mask_nothing_in_training(workspace, curator)
     curator.label("We washed each with acetone.", split="test", SOLVENT="acetone")
     masked = labelled_data(workspace).split.on("train")[earlier].disputed
     assert [text[start:end] for start, end in masked] == ["toluene"]
+
+
+@pytest.mark.parametrize("description", ["```", "~~~ <b>", "# of cycles, as *CC* or **C", "1. Tg", "- 5 °C", "2-ol"])
+def test_a_description_stays_text_in_the_labels_section(workspace, curator, description):
+    add_label(workspace, "curator-a", "SOLVENT", description=description)
+    shown = html.fromstring(instructions_html(curator.draft.content.text))
+    assert shown.xpath("//h2[.='SOLVENT']/following-sibling::*[1][self::p]/text()") == [description]

@@ -75,7 +75,7 @@ function choice(work) {
 }
 
 function advice(work) {
-  if (!work.sheet.versions.length) return "Nobody has labelled this document. Drag across words and choose a label.";
+  if (work.blank) return "Nobody has labelled this document. Drag across words and choose a label.";
   return work.state.open.length ? "Press ↓ for the next open conflict." : "Nothing is open. Correct any span, or save.";
 }
 

@@ -38,6 +38,10 @@ export class Work {
     return this.state !== this.saved;
   }
 
+  get blank() {
+    return !this.sheet.versions.length && !this.state.spans.length;
+  }
+
   /** What the selection is part of, if there is a choice to make there. */
   get choice() {
     return [this.suspect, ...this.conflicts].find((one) => one && overlaps(one, this.selection));

@@ -69,8 +69,7 @@ function choose(reading) {
 }
 
 async function save() {
-  const blank = !work.sheet.versions.length && !work.state.spans.length;
-  if (blank && !confirm("Nobody has labelled this document. Teach the model that it holds no entities?")) {
+  if (work.blank && !confirm("Nobody has labelled this document. Teach the model that it holds no entities?")) {
     throw new Refusal("Not saved. Label it first, or press N to go on.");
   }
   const { decision, stamp } = await post(addresses.save, work);
