@@ -1,6 +1,6 @@
 """The few things that the workbench asks of a Label Studio server."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -57,7 +57,9 @@ class Client:
         self._http = partial(httpx.Client, timeout=TIMEOUT_SECONDS, trust_env=not direct)
         with self._explained():
             # A repeated import would double its tasks, so the SDK must never retry.
-            self._sdk = LabelStudio(base_url=self.url, api_key=token, max_retries=0, httpx_client=self._http())
+            self._sdk = LabelStudio(  # type: ignore[no-untyped-call]
+                base_url=self.url, api_key=token, max_retries=0, httpx_client=self._http()
+            )
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -102,7 +104,7 @@ class Client:
 
     def projects(self) -> list[Project]:
         with self._explained():
-            return [_project(found) for found in self._sdk.projects.list(page_size=100)]
+            return list(map(_project, self._sdk.projects.list(page_size=100)))
 
     def create_project(self, title: str, description: str, label_config: str) -> Project:
         with self._explained():
@@ -126,7 +128,9 @@ class Client:
     def tasks(self, project: Project) -> list[Task]:
         found: dict[int, Task] = {}
         with self._explained():
-            for task in self._sdk.tasks.list(project=project.id, page_size=TASKS_PER_REQUEST, fields="all"):
+            # With `include`, the server would strip annotations of their results.
+            listed: Iterable[Any] = self._sdk.tasks.list(project=project.id, page_size=TASKS_PER_REQUEST, fields="all")
+            for task in listed:
                 raw = task.model_dump(mode="json", warnings=False)
                 suggested = any(one["model_version"] == SUGGESTIONS_VERSION for one in raw["predictions"])
                 found[raw["id"]] = Task(raw["id"], raw["created_at"], raw["data"], list(raw["annotations"]), suggested)

@@ -96,7 +96,10 @@ def extract_records(
             name,
             store.count_records(db),
             counts.total(),
-            *(counts[outcome] for outcome in ("read", "filtered", "unlabelled", "failed")),
+            read=counts["read"],
+            filtered=counts["filtered"],
+            unlabelled=counts["unlabelled"],
+            failed=counts["failed"],
             unchanged=max(counts.total() - len(stale), 0),
         )
 

@@ -13,6 +13,7 @@ from annotation.settling import settle
 from guidelines.errors import UserError
 from guidelines.ontology import Ontology
 from workbench.store.database import now
+from workbench.store.relabelling import relabelled_since
 
 Served = Literal["prefilled", "blind", "check"]
 
@@ -56,13 +57,12 @@ class AnnotatedDocument:
         if (final := self.final) and (edits := self.edits_since_final):
             # Until a curator looks again, the old decision is one vote beside the new work.
             return settle(self.document, [replace(final, annotator=""), *edits])
-        relabelled = [version for version in self.annotations if version.relabels]
-        if relabelled and not self.final:
-            # Labels made under older guidelines must not outvote the ones that replace them.
-            last_round = max(version.origin.round or 0 for version in relabelled)
-            since = min(version.key for version in relabelled if version.origin.round == last_round)
-            return settle(self.document, [version for version in self.annotations if version.key >= since])
-        return settle(self.document, self.annotations)
+        if self.final:
+            return settle(self.document, self.annotations)
+        since = relabelled_since(
+            (version.origin.round, version.key) for version in self.annotations if version.relabels
+        )
+        return settle(self.document, [version for version in self.annotations if version.key >= since])
 
 
 def save_annotation(db: Database, document: int, annotation: Annotation, origin: Origin) -> bool:
