@@ -85,5 +85,8 @@ def test_what_is_not_a_model_is_refused_and_leaves_nothing(trained_once, workspa
     assert (current_model(workspace), list((workspace.root / "models").iterdir())) == (None, [])
 
 
-def test_export_overwrites_nothing(trained, cli):
-    assert "exists" in cli("models", "export", "model-1", trained.root / "workbench.db", fails=True).stderr
+def test_export_overwrites_nothing(trained, tmp_path, cli):
+    earlier = tmp_path / "earlier.zip"
+    earlier.write_text("kept")
+    assert "exists" in cli("models", "export", "model-1", earlier, fails=True).stderr
+    assert earlier.read_text() == "kept"
