@@ -104,7 +104,7 @@ def main() -> None:
         time_pages(client, f"/adjudication/documents/{key}/like-cases", body=search)
 
         # Any new label makes the cached reports stale.
-        append_annotation(workspace.db, key, Annotation(None, ()), Origin("benchmark", ""))
+        append_annotation(workspace.db, ABSTRACTS, Annotation(None, ()), Origin("benchmark", ""))
         time_pages(client, "/", "/", "/rounds/", "/models/", "/import/", "/records/", "/records/?q=tensile+poly")
 
         draft_a_large_change(workspace)

@@ -1,13 +1,13 @@
 """Today's labelled documents, each on its side."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from annotation.documents import LabelledDocument
 from training.duplicates import NearDuplicates, fingerprint, load_fingerprints
 from training.splitting import DEV, Split, split_documents
-from workbench.guidelines.unchecked import settled_as_far_as_checked
+from workbench.guidelines.unchecked import settled_as_far_as_checked, unchecked_labels
 from workbench.models.current import current_model, model_folder
 from workbench.store.labels import AnnotatedDocument, annotated_documents
 from workbench.store.splits import stored_splits
@@ -34,13 +34,15 @@ def labelled_data(workspace: Workspace) -> LabelledData:
 
 def validation_documents(workspace: Workspace) -> dict[int, LabelledDocument]:
     """Those whose side is stored, with today's labels."""
-    sides = stored_splits(workspace.db)
-    documents = settled_as_far_as_checked(workspace, _sources(workspace))
-    return {key: document for key, document in documents.items() if sides.get(key) == DEV}
+    keys = {key for key, side in stored_splits(workspace.db).items() if side == DEV}
+    # The other documents matter only for the wordings of a label that was added later.
+    needed = None if any(unchecked_labels(workspace).values()) else keys
+    documents = settled_as_far_as_checked(workspace, _sources(workspace, needed))
+    return {key: document for key, document in documents.items() if key in keys}
 
 
-def _sources(workspace: Workspace) -> dict[int, AnnotatedDocument]:
-    return {found.key: found for found in annotated_documents(workspace.db, workspace.guidelines.ontology)}
+def _sources(workspace: Workspace, keys: Collection[int] | None = None) -> dict[int, AnnotatedDocument]:
+    return {found.key: found for found in annotated_documents(workspace.db, workspace.guidelines.ontology, keys)}
 
 
 def unseen(documents: Mapping[int, LabelledDocument], folder: Path) -> dict[int, LabelledDocument]:
