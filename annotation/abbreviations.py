@@ -6,7 +6,7 @@ form may hold nested brackets, a long form is never cut inside a name, and initi
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -15,8 +15,9 @@ from annotation.brackets import after_bracket, unclosed
 LONGEST_SHORT_FORM = 30
 LONGEST_LONG_FORM = 300
 
-# A bracket that opens with a measurement, as most in abstracts do, defines nothing.
-_OPENING = re.compile(r"[(\[](?![-~<>≈≥≤(]|[\d.]+[ %)±/:])")
+# A bracket that opens with a measurement, as most in abstracts do, defines nothing. With no space before it a bracket
+# is mostly part of a name or formula, as in poly(MMA) and Cu(OH)2.
+_OPENING = re.compile(r"[(\[](?![-~<>≈≥≤(]|[\d.]+[ %)±/:])(?:(?<=\s.)|(?=[^\Wa-z\d])(?<![Pp]oly.))")
 _CONTENT = re.compile(
     r"\s*(?:(?:here(?:in)?after|henceforth|abbreviated|denoted|named|termed|called|coded|referred to|as)\s+)*\"?"
     r"(?P<form>(?:[^,;:\"]+|[,:](?!\s))*)"
@@ -57,9 +58,10 @@ class Abbreviation:
         return self.long_start + len(self.long)
 
 
-def find_abbreviations(text: str) -> list[Abbreviation]:
-    """Every "long form (SHORT)" and "SHORT (long form)", in the order of the text."""
-    return [found for bracket in _OPENING.finditer(text, 1) if (found := _definition(text, bracket.start()))]
+def find_abbreviations(text: str, is_wanted: Callable[[str], bool] = bool) -> list[Abbreviation]:
+    """Every "long form (SHORT)" and "SHORT (long form)" whose short form is wanted, in the order of the text."""
+    found = (_definition(text, bracket.start(), is_wanted) for bracket in _OPENING.finditer(text, 1))
+    return list(filter(None, found))
 
 
 def is_short_form(name: str) -> bool:
@@ -72,11 +74,8 @@ def is_short_form(name: str) -> bool:
     return small > 0 and (small <= 3 or (capitals > 1 and small <= capitals + 4))
 
 
-def _definition(text: str, opening: int) -> Abbreviation | None:
+def _definition(text: str, opening: int, is_wanted: Callable[[str], bool]) -> Abbreviation | None:
     spaced = text[opening - 1].isspace()
-    # With no space before it a bracket is mostly part of a name or formula, as in poly(MMA) and Cu(OH)2.
-    if not spaced and (not text[opening + 1 : opening + 2].isupper() or text.endswith(("poly", "Poly"), 0, opening)):
-        return None
     after = after_bracket(text, opening)
     content = _CONTENT.match(text, opening + 1, after - 1) if after else None
     if not content:
@@ -86,10 +85,11 @@ def _definition(text: str, opening: int) -> Abbreviation | None:
         return None
     offset = max(opening - LONGEST_LONG_FORM, 0)
     before = text[offset:opening].rstrip()
-    if is_short_form(inside) and (start := _long_form_start(before, inside)) is not None:
+    if is_wanted(inside) and is_short_form(inside) and (start := _long_form_start(before, inside)) is not None:
         return Abbreviation(inside, before[start:], content.start("form"), offset + start)
     short = before.rpartition(" ")[2]
-    if spaced and len(inside) > len(short) + 3 and not short[1:].islower() and len(short) > 1 and is_short_form(short):
+    may_be_short = spaced and 1 < len(short) < len(inside) - 3 and not short[1:].islower()
+    if may_be_short and is_wanted(short) and is_short_form(short):
         letters = _letters(short)
         if 0 in (_spell(letters, inside.lower()), _initials(letters, inside.lower())):
             return Abbreviation(short, inside, offset + len(before) - len(short), content.start("form"))

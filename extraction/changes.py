@@ -13,13 +13,14 @@ _MOVES = (
     r"(?:increas|decreas|improv|enhanc|reduc|rais|ris|declin|boost|elevat|chang|promot|diminish|lessen|shift|doubl"
     r"|tripl|upgrad|deteriorat|degrad|switch|amplif|suppress|extend|deepen|drop|fall|jump|climb|grow|surg|decay|lift"
     r"|augment|strengthen|widen|depress|(?:up|down|red|blue)shift)(?:e|es|ed|ing|ped|ping|s|e?ments?|t?ions?|ied)?"
-    r"|(?:lower|narrow)(?:s|ed|ing)|rose|risen|fell|fallen|grew|went|goes|gain(?:s|ed)?"
+    r"|(?:lower|narrow)(?:s|ed|ing)|rose|risen|fell|fallen|grew|went|goes|gain(?:s|ed)?|cuts?"
 )
-_TREND = re.compile(
-    r"\b(?:(?P<spread>rang(?:e|es|ed|ing)|var(?:y|ies|ied|ying)|span\w*|tun(?:ed|able)|extending)"
-    rf"|(?P<adjective>(?:show|exhibit|display|possess)\w* |with |an? )?(?P<move>{_MOVES}))\b",
-    re.IGNORECASE,
+_LAST_TREND = re.compile(
+    r".*\b(?:(?:rang(?:e|es|ed|ing)|var(?:y|ies|ied|ying)|span\w*|tun(?:ed|able)|extending)"
+    rf"|(?P<move>{_MOVES}))\b",
+    re.IGNORECASE | re.DOTALL,
 )
+_MAKES_ADJECTIVE = re.compile(r"(?<![\w-])(?:(?:show|exhibit|display|possess)\w*|with|an?) $", re.IGNORECASE)
 _FROM = re.compile(r"\bfrom\b(?:[^,;.]{0,28}| ca\. )$", re.IGNORECASE)
 _BY = re.compile(r"\bby (?:about |around |nearly |over |up to |~ ?)?$", re.IGNORECASE)
 
@@ -36,23 +37,29 @@ _OF_NAMES = (
     r"(?: (?:in|of) (?:(?:the|its|their|\w+al|\w+um) )?N(?: values?)?(?: (?:,|and|, and) N)*"
     r"(?: of (?:the )?\w+(?: [a-z]+)??)?)?"
 )
+_SUBJECT = r"(?: (?:of|the|and|M)){0,5}"
+_CAUSES = r"(?:lower|rais|reduc|(?:in|de)creas|depress|shift)(?:s|es|ed)"
 _CHANGE_BEFORE = re.compile(
-    r"\b(?:(?<!characteri[sz]ed )by|factor of"
+    r"\b(?:(?<!characteri[sz]ed )by(?: between| from)?|factor of|(?:to|agree\w*) within"
+    rf"|(?:N (?:difference|shift)s? (?:between|of|for)|(?:width|breadth) of (?:the )?N){_SUBJECT} (?:is|was|are|were)"
+    rf"|{_CAUSES} (?:the |its )?N{_SUBJECT} as (?:much|high|large) as"
     rf"|{_LOOSE_NOUNS}(?:{_OF_NAMES} (?:was|is|were|are|reached|of|\(|=)|(?= up to| as))"
-    r"|(?:(?:in|de)crease[sd]|improved|enhanced|reduced|dropped|rose|shifted|gained)(?! up to)"
+    r"|(?:(?:in|de)crease[sd]|improved|enhanced|reduced|dropped|rose|shifted|gained|depressed|lowered|raised)(?! up to)"
     rf"){_HEDGES}$"
 )
 _CHANGE_AFTER = re.compile(
-    r"(?:- )?(?:times|folds?|x|orders? of|percentage points?)\b"
+    r"(?:- )?(?:times|folds?|x|orders? of|percentage points?|per (?:wt|mol|vol|each|A))\b"
     r"|(?:points? )?(?:higher|lower|greater|larger|smaller|more|less|better|stronger|weaker|faster|slower|stiffer"
     r"|tougher|deeper|wider|narrower|longer|shorter|improved|enhanced|(?:in|de)creased(?= N)"
     r"|(?:above|below|over|beyond|in excess of)"
     r" (?:that|those|(?:the |neat |pure )*M|(?:the|its|their) (?:\w+ ){0,2}(?:value|one))"
     rf"|(?:N |relative |(?:red|blue) (?:- )?)?{_LOOSE_NOUNS}|relative (?:loss|to))\b"
 )
+_CHANGE_WORD = re.compile(f"{_MOVES}|{_LOOSE_NOUNS}")
 _OFF_A_TRANSITION = re.compile(r"(?:above|below) (?:(?:the|its|their) )?(?:\w+ )?N")
 _LISTED = re.compile(r"(?:(?:in|for) (?:the )?[NM] )?(?:,|and|, and|or|/)(?: about| ~)?")
 _NAMES_CHANGE = re.compile(rf"^(?:Δ|∆|delta) ?T ?_? ?\{{? ?[gmcd]\b|\b{_NOUNS}$|^{_NOUNS} (?:in|of)\b", re.IGNORECASE)
+_BETWEEN_BOUNDS = re.compile(r"[<≤] \w+ [<≤]")
 _MATERIAL_FOLLOWS = re.compile(r"(?:of )?M")
 _LOADING = re.compile(r"\b(?:loadings?|M contents?|containing) ?(?:of|\(|was|is)?$")
 _CONCENTRATION = re.compile(r"ppm|m?M|(?:m?g|m?mol)(?: ?/ ?[lL]|[ ·]?[lL]\^?-1)")
@@ -73,13 +80,14 @@ def is_before_and_after(sentence: str, quantity: Quantity) -> bool:
     lead = sentence[max(quantity.list_start - 200, 0) : quantity.list_start]
     if _BY.search(lead[-16:]):
         return not first.borrows_unit
-    if not _FROM.search(lead[-34:]) or not (trends := list(_TREND.finditer(lead))):
+    if not _FROM.search(lead[-34:]):
         return False
-    trend = trends[-1]
-    if trend["spread"]:
-        return False
-    # Neither "shows improved clarity and" nor "with increasing time," says that the values moved.
-    return not (trend["adjective"] and trend["move"].endswith(("ed", "ing")))
+    while (trend := _LAST_TREND.match(lead)) and trend["move"]:
+        # Neither "shows improved clarity and" nor "with increasing time," says that the values moved.
+        lead = lead[: trend.start("move")]
+        if not (trend["move"].endswith(("ed", "ing")) and _MAKES_ADJECTIVE.search(lead[-16:])):
+            return True
+    return False
 
 
 @lru_cache(maxsize=4096)
@@ -110,7 +118,7 @@ def settle_values(sentence: Sentence) -> list[Number]:
         elif number.letter == "V" and _is_amount(sentence, number):
             sentence.words[number.position] = number.letter = "A"
         elif number.letter == "V" and (number.measures or _STATED.search(sentence.before(number, 6))):
-            if values and sentence.between(values[-1], number).replace("≤", "<") == "< N <":
+            if values and _BETWEEN_BOUNDS.fullmatch(sentence.between(values[-1], number)):
                 _join_bounds(values.pop(), number)
             elif sentence.after(number, 2) in ("< N", "≤ N"):
                 number.qualifier = "above"
@@ -130,7 +138,7 @@ def _is_change(sentence: Sentence, number: Number) -> bool:
 
 @lru_cache(maxsize=16384)
 def _may_open_change(word: str) -> bool:
-    return word in ("by", "factor") or bool(re.fullmatch(f"{_MOVES}|{_LOOSE_NOUNS}", word))
+    return word in ("by", "factor", "within", "width", "breadth") or bool(_CHANGE_WORD.fullmatch(word))
 
 
 def _is_amount(sentence: Sentence, number: Number) -> bool:

@@ -45,6 +45,7 @@ _AID = re.compile(
     r"(?:as (?:an? |the )?(?:\w+ )?)?(?:solvent|solution|catalyst|initiator|substrate|rejection|feed|atmosphere)"
     r"|N\b|- free"
 )
+_ADDED = re.compile(r"\b(?:with|adding|containing|(?:addition|incorporation) of)(?: only)? A(?: of)?$")
 _TIED = re.compile(r"(?:with|with A|for) M")
 _MIXTURE_PART = re.compile(r"(?:[^/:()\[\]]|[(\[][^()\[\]]*[)\]])+")
 _POLYMER_CODE = re.compile(r"(?i:poly)|P(?!C[\W\d_]*BM)[A-Z0-9(]")
@@ -78,10 +79,10 @@ class Composer:
         if sample is None:
             return Makeup()
         here = sample in sentence.samples
-        if (here and self._is_neat(sample)) or _NEAT_AFTER_VALUE.search(sentence.after(value, 5)):
-            return Makeup()
         side = sentence.compared[value.position]
         words = [w for w in _CALLED.keys() & sentence.words if sentence.compared[sentence.words.index(w)] == side]
+        if (here and self._is_neat(sample)) or _NEAT_AFTER_VALUE.search(sentence.after(value, 5)):
+            return Makeup()
         called = max(filter(None, map(_CALLED.get, words)), default=None)  # A composite outranks a blend.
         found = _own_parts(sentence, sample, value) | dict.fromkeys(self._split(sample.main)[1:])
         if not self._is_alone:
@@ -89,6 +90,8 @@ class Composer:
                 _add(found, part, amount, value)
             if not found and (words or not here):
                 found = dict(self._introduced(number, sample.main.material, called == "composite"))
+        if not (found or called):
+            return Makeup()
         if len(found) == 1 and (amount := loose_amount(sentence, value)):
             found = dict.fromkeys(found, amount)
         amounts_move = any(one.letter == "A" and one.becomes for one in sentence.numbers)
@@ -227,7 +230,7 @@ def _is_mixed_with(sentence: Sentence, sample: Sample, other: Sample) -> bool:
     if other.main.material.role is Role.MONOMER:
         return False
     has_amount = amount_of(sentence, other, None) is not None
-    if sample not in sentence.samples:
+    if sample not in sentence.samples or (has_amount and _ADDED.search(sentence.before(other, 5))):
         return has_amount
     left, right = sorted((sample, other), key=lambda one: one.position)
     gap = sentence.outside_brackets(left, right)

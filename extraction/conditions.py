@@ -37,6 +37,7 @@ _INTRODUCED = re.compile(
     rf"(?:(?: [a-z]+| -){{0,3}} {_SETTING}(?: range)?(?: (?:of|=|\(|from|between))?| room temperature \()?"
     r"(?: (?:about|around|approximately|ca \.|~|∼|≈|above|below|over|up to|as (?:low|high) as))?$"
     r"|\b(?:over|in|within) (?:an?|the)(?: \w+)? (?:temperature|frequency|wavelength) range(?: (?:of|from|between))?$"
+    r"|\b(?:as|when|with) (?:the |increasing |decreasing )(?:temperature|frequency|pressure)(?: [a-z]+){0,2} from$"
 )
 _PROCESSED = re.compile(
     r"\b(?:anneal|cur|dri|dry|heat|treat|sinter|calcin|pyroly[sz]|carboni[sz]|prepar|synthesi[sz]|polymeri[sz]|process"
@@ -51,6 +52,7 @@ _CONTINUES = re.compile(
 _HUMIDITY_AFTER = re.compile(r"(?:of )?(?:r \. h|rh|relative humidity|humidity)\b")
 _HUMIDITY_SUFFIX = re.compile(r" ?(?:RH|relative humidity)\b", re.IGNORECASE)
 _HUMIDITY_BEFORE = re.compile(r"\b(?:rh|humidity)(?: \( rh \))?(?: of| =)?$")
+_PH_BEFORE = re.compile(r"\bph(?: values?| range)?(?: (?:=|of|between|from))?$")
 _IN_WORDS = re.compile(
     r"\b(?:(?P<temperature>(?:room|ambient)[ -]{1,3}temperature|(?<=at )RT)"
     r"|(?P<humidity>fully[ -]hydrated|anhydrous(?= cond| state)))\b",
@@ -79,7 +81,7 @@ def is_condition(sentence: Sentence, number: Number, name: Name | None, named_be
     lead = _lead(sentence, number)
     introduced = _INTRODUCED.search(lead)
     if not introduced:
-        return kind.property.name == "humidity" or (not fits and named_before)
+        return kind.property.name == "humidity" or kind is _PH or (not fits and named_before)
     if _PROCESSED.search(lead):
         return True
     if name is None or "N" in introduced[0]:
@@ -142,9 +144,9 @@ def find_conditions(text: str, sentence: Sentence, values: Sequence[Number]) -> 
         bracketed = is_beside and not any(
             value.unit == number.unit or kind.unit.dimension in _dimensions(value.unit) for value in values
         )
-        is_anothers = (
-            not continues and lead.endswith(("Q at", "D at")) and not (last and last.position == number.position - 2)
-        )
+        host = next((other for other in sentence.numbers if other.position == number.position - 2), None)
+        is_anothers = not continues and host is not None and host is not last and host.letter != "A"
+        is_anothers = is_anothers and host not in values and lead.endswith((" at", " after"))
         if (
             is_anothers
             or _PROCESSED.search(lead)
@@ -189,7 +191,7 @@ def _dimensions(unit: str) -> list[object]:
 
 def _kind(sentence: Sentence, number: Number) -> Entry | None:
     if not number.unit:
-        return _PH if sentence.before(number, 3).endswith(("ph", "ph =", "ph of", "ph value of")) else None
+        return _PH if _PH_BEFORE.search(sentence.before(number, 5)) else None
     if number.unit == "C" and number.measures[-1].number <= 20:
         return _C_RATE
     kind = _kind_of_unit(number.unit)

@@ -19,7 +19,7 @@ from extraction.linking.ties import LOOKS_BACK
 from extraction.materials import MaterialResolver
 from extraction.mentions import NameFinder, find_samples
 from extraction.monomers import Monomers
-from extraction.properties import Entry, PropertyIndex, name_key
+from extraction.properties import Entry, PropertyIndex, name_key, qualifying_word
 from extraction.reading import Reading, entries_for, is_other_property, read
 from extraction.records import Record
 from extraction.sentence import Item, Name, Sample, Sentence
@@ -31,6 +31,8 @@ from guidelines.ontology import Role
 
 LONGEST_SENTENCE = 1200
 """In characters. Longer ones are read in pieces, which keeps the work linear in the length of the text."""
+NAME_REACH = 50
+"""How many characters past a sentence's last value a name that no span marks is still looked for."""
 FLAGGED = 0.3
 """What a flag multiplies the confidence by."""
 UNKNOWN_UNIT = 0.6
@@ -64,12 +66,16 @@ class _Abstract:
         values = spans.values if values_are_labelled else None
         self._text, self._names, self._values, self._amounts = text, names, values, spans.amounts
         self._bounds = list(_pieces(text))
-        self._samples = find_samples(text, resolver.resolve(text, spans.materials))
         self._sentences: dict[int, Sentence] = {}
         self._cues: dict[Entry, int] = {}
         starts = [start for start, _ in self._bounds]
         anchors: Sequence[Span | Name] = names.marked if values is None else values
         self._with_values = {bisect_right(starts, anchor.start) - 1 for anchor in anchors} - {-1}
+        # What follows the last value says nothing about it, unless no polymer has been named by then.
+        end = self._bounds[max(self._with_values)][1] if self._with_values else 0
+        materials = _within(spans.materials, 0, end) if spans.first_polymer < end else spans.materials
+        end = max(end, materials[-1].end) if materials is not spans.materials else len(text)
+        self._samples = find_samples(text, resolver.resolve(text[:end], materials))
         self._monomers = Monomers(text, self._samples, starts)
         self._linker = SampleLinker(text, self._samples, starts)
         self._composer = Composer(text, self._samples, self._sentence, self._samples_in, resolver)
@@ -91,9 +97,10 @@ class _Abstract:
             has_values = number in self._with_values
             if has_values:
                 taken: list[Span | Sample] = [*samples, *amounts]
+                reach = min(max(value.end for value in values) + NAME_REACH, end) if values else end
                 names = [
                     name
-                    for name in self._names.complete(names, start, end)
+                    for name in self._names.complete(names, start, end, reach)
                     if name.marked or not any(other.start < name.end and name.start < other.end for other in taken)
                 ]
             items: list[Item] = [*samples, *names]
@@ -165,8 +172,11 @@ class _Abstract:
             entry = entries[0] if len(entries) == 1 else max(entries, key=self._cue_count)
             return entry.property.name, read(value, entry)
         is_standard = any(name_key(entry.property.name) == name_key(name.full_text) for entry in name.meaning.entries)
-        if is_other_property(name.meaning, value) and not is_standard:
-            return name.full_text, read(value, None)
+        if is_other_property(name.meaning, value):
+            # A "charge density" is no density, even if the span leaves the first word out.
+            kind = qualifying_word(self._text, name.start) if is_standard else ""
+            if kind or not is_standard:
+                return f"{kind} {name.full_text}".lstrip(), read(value, None, name.meaning.related)
         row = name.meaning.entries[0].property
         standard = row.name if len(name.meaning.entries) == 1 else name.full_text
         if value.fault or not value.unit:
@@ -185,6 +195,8 @@ class _Abstract:
 
 
 def _within(located: Sequence[Located], start: int, end: int) -> list[Located]:
+    if not located:
+        return []
     first = bisect_left(located, start, key=_start)
     return list(located[first : bisect_left(located, end, first, key=_start)])
 

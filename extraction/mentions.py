@@ -20,7 +20,7 @@ _CLOSES = re.compile(r" ?[)\]]")
 _JOINS = re.compile(r"(?: ?[)\]])? ?[/:@] ?|(?: ?[)\]])?[-–—+]|")
 _LIST = re.compile(r", | and ")
 _ONE_NUMBER = re.compile(r" ?(?:=|of|\() ?[\d.]+(?![\d./]| /)")
-_LEADING_AMOUNT = re.compile(r"\d[\d.]* ?(?:(?:wt|mol|vol)\.? ?)?% (?:of )?(?=\w)")
+_LEAD_IN = re.compile(r"(?:\d[\d.]* ?(?:(?:wt|mol|vol)\.? ?)?% (?:of )?|(?:of|the|and|for|with|in) )(?=\w)")
 _TRAILING_AMOUNT = re.compile(r"[/ -]\d[\d.]* ?(?:wt\.? ?)?%$")
 _APPOSES = re.compile(r" ?[(\[,] ?| ")
 
@@ -28,6 +28,8 @@ _APPOSES = re.compile(r" ?[(\[,] ?| ")
 def trimmed(text: str, span: Span) -> tuple[int, int]:
     """Without the space, stops and unpaired brackets that hasty or predicted spans take in."""
     written = text[span.start : span.end]
+    if written.isalnum():
+        return span.start, span.end
     if text[span.end : span.end + 1] == ")" and written.count("(") > written.count(")") and written[0] != "(":
         return span.start, span.end + 1
     if written[:1].isalnum() and written[-1:].isalnum():
@@ -54,8 +56,8 @@ def find_samples(text: str, materials: Iterable[Material]) -> list[Sample]:
         start, end = trimmed(text, span)
         if text[end - 1 : end] == "%" and (amount := _TRAILING_AMOUNT.search(text, max(start, end - 16), end)):
             end = amount.start()
-        if amount := _LEADING_AMOUNT.match(text, start, end):
-            start = amount.end()
+        if lead_in := _LEAD_IN.match(text, start, end):
+            start = lead_in.end()
         last = samples[-1] if samples else None
         if not 0 < end - start <= LONGEST_MENTION or (last and start < last.end):
             continue
@@ -94,10 +96,11 @@ class NameFinder:
         found = list(self._index.find(self._text, start, end))[::-1]
         return found if len(found) > 1 else []
 
-    def complete(self, marked: list[Name], start: int, end: int) -> list[Name]:
-        """A sentence's marked names, lengthened and added to where the table knows better."""
+    def complete(self, marked: list[Name], start: int, end: int, reach: int) -> list[Name]:
+        """A sentence's marked names, lengthened and added to, as far as `reach`, where the table knows better."""
         names = list(marked)
-        for first, last in self._index.find(self._text, start, end):
+        space = self._text.find(" ", reach, end)
+        for first, last in self._index.find(self._text, start, end if space < 0 else space):
             touched = [name for name in names if name.start < last and first < max(name.end, name.outer_end)]
             if not touched:
                 names.append(self._name(first, last, 1.0, marked=False))

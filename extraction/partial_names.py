@@ -14,6 +14,7 @@ _SPECIES = (
 )
 _ANALYTE = re.compile(rf"{_SPECIES}(?P<pair> ?/ ?{_SPECIES})?")
 _RETAINED = re.compile(r"% of (?:(?:its|the|their) )?(?:initial|original) $")
+_OF_PROCESS = re.compile(r" (?:rates?|kinetics|behaviou?rs?|mechanisms?)\b")
 _OF_PAIR = re.compile(r"(?:perm)?selectivit(?:y|ies)|separation factors?", re.IGNORECASE)
 _OF_ONE = re.compile(
     r"\b(?:permeabilit(?:y|ies)|permeances?|flux(?:es)?|rejections?|uptakes?|diffusivit(?:y|ies))\b", re.IGNORECASE
@@ -24,6 +25,8 @@ def complete_names(index: PropertyIndex, text: str, start: int, end: int, names:
     """A gas or a salt takes the nearest word for what was measured, and is dropped if there is none."""
     completed = []
     for name in names:
+        if _is_process(text, name):
+            continue
         analyte = None if name.meaning.entries or len(name.text) > 40 else _ANALYTE.fullmatch(name.text)
         if _RETAINED.search(text[max(name.start - 32, 0) : name.start]):
             full_text = f"{name.full_text} retention"
@@ -35,3 +38,11 @@ def complete_names(index: PropertyIndex, text: str, start: int, end: int, names:
             full_text = f"{name.text} {head[0]}"
             completed.append(replace(name, full_text=full_text, meaning=index.meaning(full_text), head=head.span()))
     return completed
+
+
+def _is_process(text: str, name: Name) -> bool:
+    """In "isothermal crystallization" and "melting behaviour", the word does not stand for a temperature."""
+    if not name.text.endswith(("zation", "sation", "elting", "elted")):
+        return False
+    is_held = "isothermal" in text[max(name.start - 12, 0) : name.end].lower()
+    return is_held or bool(_OF_PROCESS.match(text, name.end))

@@ -32,7 +32,7 @@ _STATES_VALUE = re.compile(
     r"(?:about |only |up to |[~∼≈<>] ?)?[-−]?\d"
 )
 _QUALIFYING_WORD = re.compile(
-    r"(?!(?:an?|the|its|their|and|or|with|of|in|for|to|has|had|higher|lower|better|\w+est|high|low|good|\w+e[ds]|\w+ly)$)[a-z]{3,}"
+    r"(?!(?:an?|the|its|their|and|or|with|of|in|for|per|to|has|had|higher|lower|better|\w+est|high|low|good|\w+e[ds]|\w+ly)$)[a-z]{3,}"
 )
 _SUBSCRIPT_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉µ′’∆", "0123456789μ''Δ")
 # Words that say how large a value is, or how it was got, and leave the property what it is.
@@ -73,14 +73,21 @@ def name_key(name: str) -> str:
     letters = _word_key(name.replace("s of ", " of "))
     if len(letters) < 3 or letters[-1] not in "sia":
         return letters
+    if letters[-1] == "s" and letters[-2] not in "esu":
+        return letters[:-1]
     return _PLURAL.sub(lambda ending: _SINGULAR.get(ending[0], ""), letters)
 
 
-@lru_cache(maxsize=8192)
 def _word_key(word: str) -> str:
     if word.isascii() and word.isalnum():
         return word.lower()
-    return _NOT_ALPHANUMERIC.sub("", word.translate(_SUBSCRIPT_DIGITS).casefold())
+    return _NOT_ALPHANUMERIC.sub("", (word if word.isascii() else word.translate(_SUBSCRIPT_DIGITS)).casefold())
+
+
+def qualifying_word(text: str, start: int) -> str:
+    """The word before a name if it may be a part of that name, else nothing."""
+    word = text[max(start - 30, 0) : start].removesuffix(" ").rpartition(" ")[2]
+    return word if _QUALIFYING_WORD.fullmatch(word) else ""
 
 
 def _symbol_key(symbol: str) -> str:
@@ -126,8 +133,10 @@ class PropertyIndex:
         if plainer and plainer != name:
             return self.meaning(plainer)
         words = _WORD.findall(name)
+        heads = (name_key(found[-1]) for found in (words, _WORD.findall(_COMPLEMENT.sub("", name))) if found)
+        related = next((self._heads[head] for head in heads if head in self._heads), ())
         is_symbol = len(symbol) < 4 or not _PLAIN_WORD.search(name.partition("_")[0])
-        return Meaning(related=self._heads.get(name_key(words[-1]), ()) if words else (), is_symbol=is_symbol)
+        return Meaning(related=related, is_symbol=is_symbol)
 
     def find(self, text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
         """The names and longer symbols in a stretch of text, last first.
@@ -162,10 +171,13 @@ class PropertyIndex:
 
     def _reads_like_name(self, text: str) -> bool:
         """Whether a span that is marked as a material reads like a property."""
-        return name_key(text) in self._names or name_key(text.rpartition(" ")[2]) in _SURE_HEADS
+        last = text.rpartition(" ")[2]
+        if not last[-2:].islower():  # As most names of materials do not.
+            return False
+        return name_key(text) in self._names or name_key(last) in _SURE_HEADS
 
     def _ends_name(self, word: str) -> bool:
-        return name_key(word) in self._last_words or self._is_head(word) or self._is_symbol(word)
+        return name_key(word) in self._last_words or self._is_head(word) or self._stands_out_as_symbol(word)
 
     def _is_head(self, word: str) -> bool:
         key = name_key(word)

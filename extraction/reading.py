@@ -48,13 +48,14 @@ def is_compound(unit: str) -> bool:
     return any(reading.is_compound for reading in written_units(unit)[:1])
 
 
-def read(number: Number, entry: Entry | None) -> Reading:
+def read(number: Number, entry: Entry | None, related: tuple[Entry, ...] = ()) -> Reading:
+    """Without an entry the unit stays as written, in the letter case that suits the `related` properties."""
     if number.fault:
         return Reading(flag=number.fault)
     units = [measure.unit or number.unit for measure in number.measures]
     if entry is not None and not fitting((entry,), number.unit):
         units = [""] * len(units)
-    target = entry.unit if entry else next(iter(written_units(units[-1])), None)
+    target = entry.unit if entry else _likeliest(units[-1], related)
     steps = [_conversion(unit, entry, target) if target else Conversion(unit) for unit in units]
     if None in steps or (target is None and len(set(units)) > 1):
         return Reading(flag="the ends of the range have units that do not agree")
@@ -85,6 +86,13 @@ def read(number: Number, entry: Entry | None) -> Reading:
         row = entry.property
         reading.flag = f"implausible: outside {row.low:g} to {row.high:g} {row.unit}".rstrip()
     return reading
+
+
+def _likeliest(written: str, related: tuple[Entry, ...]) -> Unit | None:
+    units = written_units(written)
+    recased = (unit for unit in units if unit.name.lower() == units[0].name.lower())
+    suited = (unit for unit in recased if any(unit.dimension == entry.unit.dimension for entry in related))
+    return next(suited, units[0] if units else None)
 
 
 def _candidates(unit: str) -> tuple[Unit, ...]:

@@ -8,6 +8,7 @@ import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import compress
+from operator import attrgetter
 
 from annotation.quantities import Measure
 from extraction.materials import Material
@@ -98,7 +99,7 @@ class Sentence:
         self.words: list[str] = []
         self.items: list[Item] = []
         cursor = start
-        for item in sorted(items, key=lambda item: item.start):
+        for item in sorted(items, key=attrgetter("start")):
             if item.start < cursor:
                 continue
             self.words += _words(text[cursor : item.start])
@@ -158,13 +159,14 @@ class Sentence:
         return " ".join(self.words[max(first, 0) : last])
 
     def before(self, item: Item, count: int) -> str:
-        return self.stretch(item.position - count, item.position)
+        end = item.position
+        return " ".join(self.words[end - count if end > count else 0 : end])
 
     def after(self, item: Item, count: int) -> str:
-        return self.stretch(item.position + 1, item.position + 1 + count)
+        return " ".join(self.words[item.position + 1 : item.position + 1 + count])
 
     def between(self, left: Item, right: Item) -> str:
-        return self.stretch(left.position + 1, right.position)
+        return " ".join(self.words[left.position + 1 : right.position])
 
     def outside_brackets(self, left: Item, right: Item) -> str:
         """The words between two items, without the asides that open and close there."""

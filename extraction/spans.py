@@ -1,5 +1,6 @@
 """Sorting spans by the part they play, and mending the slips that annotators and models often make."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -12,6 +13,7 @@ from extraction.properties import PropertyIndex
 from guidelines.ontology import Role
 
 _NO_PROPERTY = re.compile(r"poly[(\[].*|RH|(?:relative )?humidity")
+_LOCANTS = re.compile(r"[\d,' ]+-[(\[a-zA-Z]")
 _DERIVED = re.compile(r"\b(?:sul(?:f|ph)onat|quaterni[sz]|(?:chlor|brom)(?:in|omethyl)at)ed $", re.IGNORECASE)
 
 
@@ -21,6 +23,8 @@ class SortedSpans:
     names: list[Span] = field(default_factory=list)
     values: list[Span] = field(default_factory=list)
     amounts: list[Span] = field(default_factory=list)
+    first_polymer: float = math.inf
+    """Where the first polymer or polymer class is named."""
 
 
 def sort_spans(text: str, spans: Iterable[Span], roles: Mapping[str, Role], index: PropertyIndex) -> SortedSpans:
@@ -39,13 +43,16 @@ def sort_spans(text: str, spans: Iterable[Span], roles: Mapping[str, Role], inde
         elif role in MATERIAL_ROLES and index.is_name(written):
             found.names.append(span)
         elif role in MATERIAL_ROLES and not _is_quantity(written):
-            found.materials.append(_with_derivation(text, span) if role in POLYMER_ROLES else span)
+            if role in POLYMER_ROLES:
+                span = _with_derivation(text, span)
+                found.first_polymer = min(found.first_polymer, span.start)
+            found.materials.append(span)
     return found
 
 
 def _is_quantity(written: str) -> bool:
     """Codes such as "2a", "2L" and "11" are not."""
-    if not written[:1].isdigit() or not (" " in written or "." in written):
+    if not written[:1].isdigit() or not (" " in written or "." in written) or _LOCANTS.match(written):
         return False
     return any(found.end - found.start == len(written) for found in find_quantities(written)[:1])
 

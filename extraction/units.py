@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 Dimension = frozenset[tuple[str, float]]
 
+_TEMPERATURE = frozenset({("[temperature]", 1)})
 _DEFINITIONS = (
     "sq = 1",
     "eq = mol",
@@ -33,14 +34,16 @@ _MEANINGS = {
     **dict.fromkeys(("wt%", "mol%", "vol%", "at%", "phr"), "percent"),
     **dict.fromkeys(("Da", "dalton"), "g/mol"),
     **dict.fromkeys(("kDa", "kilodalton"), "kg/mol"),
-    **dict.fromkeys(("rad", "radian"), f"{math.degrees(1)} * arc"),
     "MDa": "Mg/mol",
     "degree": "arc",
     "cycle": "repetition",
     "decade": "tenfold",
     "dB": "bel_tenth",
-    "ppb": "ppm / 1000",
-    "denier": "g / (9 km)",
+}
+_MULTIPLES = {
+    **dict.fromkeys(("rad", "radian"), (math.degrees(1), "arc")),
+    "ppb": (1e-3, "ppm"),
+    "denier": (1 / 9, "tex"),
 }
 
 
@@ -93,7 +96,7 @@ def named_unit(name: str) -> Unit | None:
     """A unit as a record or the property table spells it; None if it is not known."""
     if not name:
         return PURE_NUMBER
-    if name in _MEANINGS:
+    if name in _MEANINGS or name in _MULTIPLES:
         return _unit(name, ((name, 1),))
     try:
         parts: Mapping[str, Any] = _registry().parse_units_as_container(name, as_delta=False)
@@ -117,11 +120,13 @@ def _unit(name: str, reading: Reading) -> Unit:
 
 @cache
 def _base(name: str) -> tuple[float, Dimension, float]:
-    """A unit's size in base units, its dimension and its zero."""
-    quantity: Any = _registry().Quantity
-    one = (quantity(_MEANINGS[name]) if name in _MEANINGS else quantity(1.0, name)).to_base_units()
-    zero = 0.0 if name in _MEANINGS else quantity(0.0, name).to_base_units().magnitude
-    return one.magnitude - zero, frozenset(one.dimensionality.items()), zero
+    """A unit's size in root units, its dimension and its zero."""
+    registry: Any = _registry()
+    times, meaning = _MULTIPLES.get(name) or (1.0, _MEANINGS.get(name, name))
+    units = registry.UnitsContainer({meaning: 1}) if meaning.isalpha() else registry.parse_units_as_container(meaning)
+    dimension = frozenset(registry.get_dimensionality(units).items())
+    zero = registry.convert(0.0, meaning, "K") if dimension == _TEMPERATURE else 0.0
+    return times * registry.get_root_units(units, check_nonmult=False)[0], dimension, zero
 
 
 def _spell(reading: Reading) -> str:

@@ -20,7 +20,7 @@ _NOT_A_UNIT = re.compile(
     r"\W*(?:$|(?:an?|and|a[st]|by|for|from|i[ns]|o[fnr]|the|to|v[se]\w*|was|which|with|when|times|fold|orders?|x"
     r"|(?:high|low)er|percentage|respectively)\b)"
 )
-_SETTING_OF_FIRST = re.compile(r"\bfrom [-−~]?\d(?:(?! to ).)* at (?:pH )?$")
+_SETTING_OF_FIRST = re.compile(r"\bfrom [-−~]?\d(?:(?! to ).)* at $")
 _RESPECTIVELY = re.compile(r"(?: at [^,]{1,15})? ?,? respectively")
 
 
@@ -81,11 +81,8 @@ def _numbers(sentence: str, quantity: Quantity, shift: int) -> list[Number]:
         and _SETTING_OF_FIRST.search(sentence[max(quantity.start - 60, 0) : quantity.start])
         and " to " in joiner
     ):
-        # In "from 3.2 at pH 6 to 2.9 at pH 3", the two numbers in the middle have nothing to do with each other.
-        setting = quantity.measures[0]
-        if setting.borrows_unit or setting.unshared:
-            own = replace(setting, number=setting.unshared or setting.number, unit="", borrows_unit=False)
-            first = number((own,), None)
+        # In "from 3.2 at 20 to 2.9 at 80 °C", the two numbers in the middle have nothing to do with each other.
+        first = number((quantity.measures[0].alone(),), None)
         second.list_start = second.start
         return [first, second]
     if is_before_and_after(sentence, quantity):

@@ -38,6 +38,8 @@ _INTRODUCES_NUMBER = re.compile(
     r"(?: (?:is|was|are|were|be|to|from|as|of|reached|reaches|about|between|than) |[=(~] ?)\Z"
 )
 _COUNTED_THING = re.compile(r" ?(?!(?:at|and|for|in|with|when|was|were|is|to|which|respectively|by|on|under)\b)[^\W\d]")
+_ARTICLE = re.compile(r" an? \Z")
+_PART_OF = re.compile(r" of (?:its|their) (?!initial|original)")
 _RATIO = re.compile(r"(\d\d?)[/:](\d\d?)")
 _FREE_NUMBER = re.compile(r"[0-9](?<![\w{].)")
 _SHARE = re.compile(r"%|phr|per ?cent|[/:][0-9wv]")
@@ -185,7 +187,8 @@ def _reads_as_value(text: str, place: _Place, kind: str, suited: Sequence[Hit]) 
         )
         return direct and bool(condition["at"]) and kind != DERIVED
     if kind != BARE:
-        return True
+        describes_next_word = _ARTICLE.search(text, lead, place.start) and _COUNTED_THING.match(text, place.end)
+        return kind == DERIVED or not (describes_next_word or _PART_OF.match(text, place.end))
     introduced = place.stated or _INTRODUCES_NUMBER.search(text, lead, place.start)
     return bool(introduced) and not _COUNTED_THING.match(text, place.end)
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from annotation.quantities.numbers import Term, openings, read_power, read_term, read_unit, scaled
 from annotation.quantities.plain import PlainText
@@ -15,7 +15,7 @@ UNJOINED = "two numbers stand side by side, so a dash, a ± or a decimal point m
 
 _QUALIFIERS = {
     "about": "~|about|approximately|approx|appr|ca|circa|around|near|nearly|almost|roughly|close to"
-    "|order of|similar to|some",
+    "|order of|similar to|approximate to|some",
     "above": ">|≥|above|over|exceeding|exceeds|exceeded|exceed|beyond|at least|excess of|surpassing|upwards of"
     "|more than|greater than|higher than|larger than|bigger than|better than|longer than|not less than|no less than",
     "below": "<|≤|below|under|less than|lower than|smaller than|shorter than|fewer than|at most|not more than"
@@ -39,6 +39,7 @@ _SIGN_BEFORE = re.compile(
     r"|around|above|below|reached|reaches|near|only|and|ca\.) )(- |minus )$| (minus )$"
 )
 _PART_OF_NAME = re.compile(r"(?:[^\W\d]|[\d_^]|[^\W\d]-|[\^_]-|[\^_]\d\.|[^\W\d]-?\d{1,3}[-.,])$")
+_BARE_SETTING = re.compile(r"\bpH(?: values?)?(?: of | ?= ?| )$")
 _GLUED = re.compile(r"[^\W\d]|'?-[^\W\d]|'")
 _FOLD = re.compile(r"-?(?:fold|times)\b|x\b")
 _BRACKET_END = re.compile(r" ?[)\]]")
@@ -61,6 +62,11 @@ class Measure:
     """The unit is written after a later number of the same list or range."""
     unshared: float | None = None
     """The number by itself, if it took a later number's power of ten."""
+
+    def alone(self) -> "Measure":
+        """Without the unit and the power of ten that it took from a later number."""
+        unit = "" if self.borrows_unit else self.unit
+        return replace(self, number=self.unshared or self.number, unit=unit, borrows_unit=False, unshared=None)
 
 
 @dataclass(slots=True)
@@ -100,6 +106,10 @@ def find_quantities(text: str, start: int = 0, end: int | None = None) -> list[Q
             position = found.end()
             continue
         terms, joiners = _read_run(plain.text, term)
+        if len(terms) > 1 and _BARE_SETTING.search(plain.text, max(term.start - 14, 0), term.start):
+            # In "at pH 5 and 40 mV at pH 9", what has a unit is no part of the list of pH values.
+            terms = terms[: next((place for place, one in enumerate(terms) if one.unit), len(terms)) or 1]
+            joiners = joiners[: len(terms) - 1]
         position = terms[-1].end
         if not terms[-1].unit and _GLUED.match(plain.text, position) and not _FOLD.match(plain.text, position):
             # The last number opens a name, as in "5 wt% and 1,4-dioxane".
@@ -127,6 +137,8 @@ def _read_run(text: str, first: Term) -> tuple[list[Term], list[str]]:
     """Numbers that follow each other with only a joining word or mark between them."""
     terms, joiners = [first], []
     while len(terms) < LONGEST_LIST and (joiner := _JOINER.match(text, terms[-1].end)):
+        if joiner["to"] not in (None, "to") and "from" not in text[max(first.start - 60, 0) : first.start].lower():
+            break  # "Below 1.2 up to 90% conversion" is no range.
         term = read_term(text, joiner.end())
         if term is None or (joiner["nothing"] and terms[-1].unit):
             break

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from annotation.quantities.units import unit_end
 
 _MAGNITUDES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
-_SMALL_UNITS = frozenset({"nm", "μm", "mm", "°C", "K", "%", "MPa", "kPa", "GPa", "mV"})
+_SMALL_UNITS = frozenset({"nm", "μm", "mu m", "mum", "um", "mm", "°C", "K", "%", "MPa", "kPa", "GPa", "mV"})
 _WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MAGNITUDE = "|".join(_MAGNITUDES)
 _DIGITS = r"""(?:[1-9][0-9]{0,2}(?:(?:,[0-9]{3}){1,5}|(?:\ [0-9]{3}){1,5}|(?:'[0-9]{3}){1,5}|(?:\ ?,\ 0[0-9]{2}){1,3})
@@ -24,12 +24,13 @@ _POWER = re.compile(
 )
 _NUMBER = re.compile(
     rf"""(?P<sign>[-+]\ ?|minus\ )?
-    (?: 10(?P<power>{_RAISED}|\(-[0-9]{{1,2}}\)|\ ?-\ ?[1-9](?![0-9]|[.,][0-9]))
+    (?: 10(?P<power>{_RAISED}|(?:\ \(-|\([-+]?)[0-9]{{1,2}}(?:\.[0-9]+)?\)|\ ?-\ ?[1-9](?![0-9]|[.,][0-9]))
       | (?P<digits>[0-9]+\.[0-9]+(?=\.10\^)|{_DIGITS})
       | (?P<word>half\ a|a|{"|".join(_WORDS)})(?=\ (?:{_MAGNITUDE})\b) )""",
     re.VERBOSE,
 )
-# Web of Science leaves an "A" after the sign where the text had a no-break space.
+# Web of Science leaves an "A" where the text had a no-break space.
+_AFTER_LOST_SPACE = ("A degrees", "A mu ", "A °", "Â ")
 _ERROR = re.compile(rf"\ ?(?P<bracket>\(\ ?)?±\ {{0,2}}(?:[AÂ]\ )?(?P<digits>{_DIGITS})", re.VERBOSE)
 _LAST_DIGITS_ERROR = re.compile(r"\(([0-9]{1,2})\)")
 _CLOSING = re.compile(r" ?\)")
@@ -84,7 +85,8 @@ def read_term(text: str, start: int) -> Term | None:
     else:
         term.mantissa = _digits(match["digits"], term)
         decimals = match["digits"].partition(".")[2]
-        if decimals and (short := _LAST_DIGITS_ERROR.match(text, term.end)):
+        short = _LAST_DIGITS_ERROR.match(text, term.end)
+        if short and (decimals or read_unit(text, short.end())[0]):
             term.error, term.end = scaled(float(short[1]), -len(decimals)), short.end()
         term.power, term.end = read_power(text, term.end)
     if text[term.end : term.end + 1] == "^" and text[term.end + 1 : term.end + 2].isdigit() and term.power is None:
@@ -118,6 +120,8 @@ def read_unit(text: str, position: int) -> tuple[str, int]:
     start = position
     while start < position + 3 and text[start : start + 1] in (" ", "~"):
         start += 1
+    if text.startswith(_AFTER_LOST_SPACE, start):
+        start += 2
     end = unit_end(text, start)
     return (text[start:end].removeprefix("-"), end) if end > start else ("", position)
 

@@ -25,10 +25,10 @@ _SHARE = re.compile(
 )
 _FACTOR = re.compile(
     r"""(?P<link>\ ?(?:/|per\ (?!cent\b)|[·*×~]|center\ dot\ |[-.](?=[^\W\d])|(?:(?<=eq)|(?<=equiv))\.\ ?/?)?\ ?\(?\ ?)
-    (?P<word>deg(?:rees?)?\.?\ ?(?:C|Celsius)\b|per\ cent\b|[cm]m\ Hg|mu\ [A-Za-z]{1,5}
+    (?P<word>deg(?:rees?)?\.?\ ?(?:C|Celsius)\b|per\ cent\b|[cm]m\ Hg|mu\ [A-Za-z]{1,5}|[mkMG][ -](?:Omega|[Oo]hms?\b)
         |°[CFKc]\b|°C|[°%‰□◻☐]|[^\W\d_]{1,16})
     (?P<subscript>_(?=\^|\ ?/))?
-    (?P<exponent>\ ?(?:\^|\*\*)\ ?(?:\(-?\d\)|[-+]?\ ?(?:[13]/2|[01]\.5|\d(?!\d))) | \(-?[1-3]\)
+    (?P<exponent>\ ?(?:\^|\*\*)\ ?(?:\(-?\d\)|[-+]?\ ?(?:[13]/2|[01]\.5|\d(?!\d))) | \(-?(?:[13]/2|[01]\.5|[1-4])\)
         | (?:\ ?-\ ?[1-4]|[23]|1/2|0\.5)(?!\d|[.,]\d) | (?<=m)\ [23](?=\ ?[/)]|\ [^\W\d]{1,4}\ ?(?:\^?-\ ?\d|\))) )?
     (?P<standard>\ ?\(\ ?STP\ ?\)|\ STP\b)?""",
     re.VERBOSE,
@@ -37,6 +37,10 @@ _PAST_UNIT = re.compile(r"[,;]|\.$| (?:and|at|for|to|with|of|was|were|is|which|w
 """No unit runs past these, and cutting the text there makes most units a matter of looking them up."""
 _UNKNOWN_PARTS = re.compile(r"(?:/[^\W\d_]{1,12}\b(?!-)(?:\^\d)?|[ ·*][^\W\d_]{1,8}\^-\d){1,4}")
 _CLOSING = re.compile(r" ?\)(?: ?\^?(-\d)(?!\d))?")
+_SPACED_OHM = re.compile(r"(?<=^.)[ -](?:Omega|[Oo]hms?)$")
+_BEFORE_RANGE_DASH = re.compile(
+    r"(?P<first>(?:mu )?[^\W\d_]+) ?- ?[1-4] ?(?P<second>(?:mu )?[^\W\d_]+)\b(?! ?[-^(]-?\d)"
+)
 _OPENS_NAME = re.compile(r"-[^\W\d]")
 _GAS_VOLUMES: dict[tuple[str, float], str] = {
     ("cm", 3): "mL_STP",
@@ -71,6 +75,9 @@ def unit_end(text: str, start: int) -> int:
 def _unit_length(text: str) -> int:
     if share := _SHARE.match(text):
         return share.end()
+    ends = _BEFORE_RANGE_DASH.match(text)
+    if ends and all(word.replace("mu ", "μ") in SYMBOLS for word in ends.groups()):
+        return ends.end("first")  # "1 kHz-1 MHz" holds no inverse.
     end = _scan(text)[1]
     # Stopping short of an unknown part would turn "mV/pH" into millivolts.
     unknown = _UNKNOWN_PARTS.match(text, end) if end else None
@@ -163,7 +170,7 @@ def _is_unit(word: str, exponent: float | None, link: str, below: bool, followin
 
 
 def _is_run(word: str) -> bool:
-    return not (word in SYMBOLS or word in DOUBTFUL or word in JOINED or " " in word or word.startswith("deg"))
+    return not (word in SYMBOLS or word in DOUBTFUL or word in JOINED or not word.isalpha() or word.startswith("deg"))
 
 
 def _is_trailing_run(word: str) -> bool:
@@ -182,7 +189,10 @@ def _splits(word: str) -> tuple[tuple[str, ...], ...]:
     """Each way to read a word as one unit or a run of them, the likeliest first."""
     if word.startswith("deg") and word.endswith(("C", "Celsius")):
         return (("degC",),)
-    return (*_runs(word.replace("mu ", "μ").replace(" ", "")), *((name,) for name in DOUBTFUL.get(word, ())))
+    return (
+        *_runs(_SPACED_OHM.sub("Ω", word).replace("mu ", "μ").replace(" ", "")),
+        *((name,) for name in DOUBTFUL.get(word, ())),
+    )
 
 
 def _runs(word: str) -> list[tuple[str, ...]]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from extraction.sentence import Item, Name, Number, Sample, Sentence
+from guidelines.ontology import Role
 
 Listed = TypeVar("Listed", bound=Item)
 
@@ -13,6 +14,7 @@ _AND = r"(?:,|and|, and|or|/|as well as|&)"
 _NAME_GAP = re.compile(rf"(?:(?:values?|levels?|energy|at Q) ){{0,2}}{_AND}(?: {_STOP}[a-z]+| -){{0,3}}")
 _MODIFIER = rf"(?:{_STOP}[a-z]+|[-AQ])"
 _SAMPLE_GAP = re.compile(rf"(?:(?:{_MODIFIER}|(?:with|containing) A(?: \w+)?) ){{0,3}}{_AND}(?: {_MODIFIER}){{0,3}}")
+_HOLDS = re.compile(r"(?:[a-z]+ )?(?:with|containing)(?: A(?: of)?)?")
 _VALUE_GAP = re.compile(
     r"(?:\) )?(?:(?:at|@) Q )?(?:[,;/]|and|[,;] and|or|to|vs(?: \.)?|versus)"
     r"(?: (?:about|approximately|ca \.|[~∼≈(]|from|up to))*"
@@ -37,7 +39,14 @@ def name_lists(sentence: Sentence) -> list[list[Name]]:
 
 
 def sample_lists(sentence: Sentence) -> list[list[Sample]]:
-    return [run for run in runs(sentence, sentence.samples, _SAMPLE_GAP) if len(run) > 1]
+    lists = [run for run in runs(sentence, sentence.samples, _SAMPLE_GAP) if len(run) > 1]
+    for run in lists:
+        # "PA6 with 30% glass and neat PA66" lists the two polymers.
+        if run[0].main.material.role is Role.MATERIAL and run[1].main.material.role is Role.POLYMER:
+            host = sentence.samples[sentence.samples.index(run[0]) - 1]
+            if _HOLDS.fullmatch(sentence.between(host, run[0])):
+                run[0] = host
+    return lists
 
 
 def value_runs(sentence: Sentence, values: Sequence[Number]) -> list[list[list[Number]]]:

@@ -47,6 +47,10 @@ def link_names(sentence: Sentence, runs: list[list[list[Number]]], earlier: Sequ
     lists = name_lists(sentence) if any(len(run) > 1 for run in runs) else []
     for index, run in enumerate(runs):
         paired = _pair_off(sentence, run, lists, links) if len(run) > 1 else None
+        if not paired and len(run) > 2 and any(len(slot) > 1 for slot in run):
+            # In "from A and B to C and D", it is not B that becomes C.
+            singles = [[value] for slot in run for value in slot]
+            run = singles if (paired := _pair_off(sentence, singles, lists, links)) else run
         for place, slot in enumerate(run):
             for value in slot:
                 if paired and not is_condition(sentence, value, paired[place], named_before=False):
@@ -162,7 +166,8 @@ def _cost_before(sentence: Sentence, name: Name, value: Number) -> tuple[float, 
 
 def _cost_after(sentence: Sentence, name: Name, value: Number, agreement: int) -> tuple[float, bool]:
     distance = name.position - value.position
-    if _HAS_OWN_VALUE.match(sentence.after(name, 6)):
+    is_adjacent = distance == 1 and agreement == 2 and bool(value.unit) and sentence.after(name, 1) == "("
+    if not is_adjacent and _HAS_OWN_VALUE.match(sentence.after(name, 6)):
         # "Compared with PS (100 °C), PC has a higher Tg (147 °C)"
         return (4.0 if agreement == 2 and sentence.compared[value.position] else math.inf), False
     if distance < 5 and _NAME_FOLLOWS.fullmatch(sentence.between(value, name)):
@@ -174,7 +179,8 @@ def _cost_of_doubt(sentence: Sentence, name: Name, value: Number, agreement: int
     if agreement < 0:
         is_said = is_compound(value.unit) and _PREDICATE.fullmatch(sentence.between(name, value))
         is_stated = name.marked and (direct or is_said or _lacks_only_unit(sentence, value))
-        return math.inf if not is_stated or value.unit == "%" else 3.5 if value.unit else 2.0
+        describes_sample = value.unit and sentence.is_aside(value, name) and "M" in sentence.between(name, value)
+        return math.inf if not is_stated or describes_sample or value.unit == "%" else 3.5 if value.unit else 2.0
     cost = (1.0, 0.3, 0.0)[agreement] + 0.8 * (not name.marked)
     if direct:
         return cost
@@ -183,7 +189,7 @@ def _cost_of_doubt(sentence: Sentence, name: Name, value: Number, agreement: int
     if not agreement and (is_share(value.unit) or (name.meaning.related and is_setting(sentence, value))):
         cost += 5
     if not agreement and name.meaning.is_general:
-        cost += 4
+        cost += 4 if _PREDICATE.fullmatch(sentence.between(name, value)) else 5.5
     if agreement == 2 and read(value, entries_for(name.meaning, value)[0]).flag:
         cost += 2.5
     return cost

@@ -27,14 +27,16 @@ _ACTS = re.compile(
     r"|(?:co)?polymers?|\w*gels?|exhibit|show|display|possess|ha[sd]\b|have|gave|give|achiev|reach|present|afford)"
 )
 _INGREDIENT = re.compile(
-    r" ?\)? ?(?:[-–] ?)?(?:units?|groups?|moiet|side|segments?|blocks?\b(?! co)|backbone|content|loading|rings?|cores?"
-    r"|bridge|substrates?|supports?|electrodes?|layers?|additive|substitut|solvent|solution|vapou?r|atmosphere"
-    r"|reference|treated|modified|doped|filled|containing|functionali|linked|like|chromophore|atoms?"
+    r" ?\)? ?(?:[-–] ?)?(?:units?|groups?|moiet|side|segments?|blocks?\b(?! co)|backbone|length|content|loading"
+    r"|rings?|cores?|bridge|substrates?|supports?|electrodes?|layers?|additive|substitut|solvent|solution"
+    r"|vapou?r|atmosphere|reference|treated|modified|doped|filled|containing|functionali|linked|like|chromophore|atoms?"
     r"|as (?:an? |the )?(?:\w+ )?(?:additive|solvent|acceptor|catalyst|initiator|cross|pore|filler|plastici))"
 )
 _ADDED = re.compile(
-    r"(?:%|phr|\b(?:addition|incorporation|introduction|amount|content|presence) of|adding|containing|with)(?: of)? $"
+    r"(?:%|phr|\b(?:addition|incorporation|introduction|amount|content|presence) of|adding|containing|with)"
+    r"(?: of(?: the(?: same)?)?)? $"
 )
+_MAJORITY = re.compile(r"(?<![\d.])(?:[6-9]\d|100)(?:\.\d+)? ?(?:(?:wt|mol|vol)\.? ?)?% (?:of )?$")
 _REFERENCE = re.compile(
     r"(?:than|compar\w+ (?:to|with)|th(?:at|ose) of|\bvs ?\.?|versus|unlike|(?:similar|superior|relative) to"
     r"|commercial)(?: [a-z]+){0,3} $"
@@ -62,7 +64,7 @@ def traits_of(text: str, sample: Sample, has_polymer: bool) -> dict[str, float]:
         traits["medium"] = 1
     elif has_polymer and _AUXILIARY.fullmatch(written):
         traits["auxiliary"] = 1
-    if _INGREDIENT.match(text, sample.end) or _ADDED.search(lead[-22:]):
+    if _INGREDIENT.match(text, sample.end) or (_ADDED.search(lead[-22:]) and not _MAJORITY.search(lead[-22:])):
         traits["ingredient"] = 1
     elif _ACTS.match(text, sample.end) or lead.endswith("based on "):
         traits["acts"] = 1

@@ -26,7 +26,9 @@ def find_definitions(
     starts = [mention.start for mention in mentions]
     mentioned = {key for reading in readings for key in (reading.key, reading.stem)}
     spelled_out = set()
-    for pair in find_abbreviations(text):
+    # Most brackets define a method or a property, and their first letters show it without the search for a long form.
+    openings = {key[:2] for key in mentioned if key} | {text[start : start + 2] for start in starts}
+    for pair in find_abbreviations(text, lambda short: short[:2] in openings or not short[:2].isalpha()):
         spelled_out.add(max(pair.short_start, pair.long_start))
         if (short := read(pair.short)).key not in mentioned:
             continue

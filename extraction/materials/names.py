@@ -46,12 +46,12 @@ class Reading(NamedTuple):
 class NameReader:
     def __init__(self, table: PolymerTable) -> None:
         self._table = table
-        self._keys_near: dict[tuple[str, int], list[str]] = defaultdict(list)
+        self._keys_near: dict[tuple[str, int, str], list[str]] = defaultdict(list)
         self._keys_by_capitals: dict[str, set[str]] = defaultdict(set)
         for spelling, key in table.spellings.items():
             if not is_abbreviation(spelling):
                 for length in range(len(key) - 1, len(key) + 2):
-                    self._keys_near[marks(spelling), length].append(key)
+                    self._keys_near[marks(spelling), length, key[:1]].append(key)
             elif len(key) > 3 and not key[0].islower():
                 self._keys_by_capitals[key.upper()].add(key)
         classes = {name_key(end): one.polymer_class for one in table.polymers.values() for end in one.endings}
@@ -63,7 +63,8 @@ class NameReader:
         if len(name) > LONGEST_NAME:
             return Reading(name, "", abbreviated=True)
         key = name_key(name)
-        if key not in self._table.usual:
+        is_phrase = len(name.split(maxsplit=1)) > 1
+        if is_phrase and key not in self._table.usual:
             if (bare := _without(_NEAT, name)) not in (name, ""):
                 return self.read(bare)
             # A PLA fibre is PLA, but carbon fibre and carbon particles are two fillers.
@@ -78,10 +79,10 @@ class NameReader:
         usual = self._polymers(self._known_keys(name, key, abbreviated, fixed), self._table.usual)
         if usual or key in self._table.rare:
             return Reading(key, fixed, abbreviated, usual, self._polymers([key], self._table.rare))
-        if (plain := _without(_GRADE, name)) not in (name, ""):
+        if is_phrase and (plain := _without(_GRADE, name)) not in (name, ""):
             stem = self.read(plain)
             return stem._replace(key=key, marks=fixed, stem=stem.stem or stem.key)
-        if numbered := _NUMBERED.fullmatch(name):
+        if not name[-4:].isalpha() and (numbered := _NUMBERED.fullmatch(name)):
             # PEG 400 is a grade of PEG, but PEG-2 may be anything unless the abstract says what PEG is.
             stem = self.read(numbered[1])
             return Reading(key, fixed, stem.abbreviated, stem.usual if len(numbered[2]) > 2 else (), stem=stem.key)
@@ -91,15 +92,17 @@ class NameReader:
         if key in self._table.usual:
             return [key]
         if not abbreviated:
-            return misspellings(key, self._keys_near.get((fixed, len(key)), ()))
+            return misspellings(key, self._keys_near.get((fixed, len(key), key[:1]), ()))
         if name.isupper() and len(key) > 5 and (lowered := name_key(name.lower())) in self._table.usual:
             return [lowered]
         # PVdF is PVDF, but a small first letter is a modifier, as in rPET, and a small last one a plural.
         return [] if key[:1].islower() else sorted(self._keys_by_capitals.get(key.upper(), ()))
 
     def _polymers(self, keys: list[str], meanings: dict[str, tuple[str, ...]]) -> tuple[Polymer, ...]:
-        names = dict.fromkeys(name for key in keys for name in meanings.get(key, ()))
-        return tuple(self._table.polymers[name] for name in names)
+        if not keys:
+            return ()
+        names = {name: None for key in keys for name in meanings.get(key, ())}
+        return tuple(map(self._table.polymers.__getitem__, names))
 
     def _class_by_ending(self, name: str, key: str) -> str | None:
         if not key.endswith(self._endings) or not _ENDS_IN_POLYMER.search(name) or _SEVERAL_POLYMERS.search(name):

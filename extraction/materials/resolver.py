@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from annotation.documents import Span
 from extraction.materials.definitions import find_definitions
@@ -16,6 +17,8 @@ MATERIAL_ROLES = (Role.POLYMER, Role.CLASS, Role.MONOMER, Role.MATERIAL)
 POLYMER_ROLES = (Role.POLYMER, Role.CLASS)
 NAMES_COMPARED = 40
 """A name is checked for misspelling against this many earlier ones, which keeps long texts linear."""
+
+_place = attrgetter("start", "end")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +46,8 @@ class MaterialResolver:
         by_key: dict[str, tuple[Reading, list[Span]]] = {}
         for mention, reading in zip(mentions, readings, strict=True):
             by_key.setdefault(reading.key, (reading, []))[1].append(mention)
-        named = _named_without_abbreviation(written, readings)
+        is_doubtful = any(reading.rare or len(reading.usual) > 1 for reading, _ in by_key.values())
+        named = _named_without_abbreviation(written, readings) if is_doubtful else set()
         groups: dict[tuple[bool, str], tuple[list[Span], Reading, Polymer | None]] = {}
         unknown: dict[str, list[str]] = {}
         for key, (reading, spellings) in by_key.items():
@@ -80,9 +84,8 @@ class MaterialResolver:
         return readings
 
     def _role(self, mentions: Sequence[Span]) -> Role:
-        labels = {mention.label for mention in mentions}
-        if len(labels) == 1:
-            return self._roles[labels.pop()]
+        if len(mentions) == 1 or len({mention.label for mention in mentions}) == 1:
+            return self._roles[mentions[0].label]
         return Counter(self._roles[mention.label] for mention in mentions).most_common(1)[0][0]
 
     def _material(self, mentions: list[Span], reading: Reading, polymer: Polymer | None) -> Material:
@@ -90,10 +93,6 @@ class MaterialResolver:
         if polymer:
             return Material(ordered, role, polymer.name, polymer.polymer_class)
         return Material(ordered, role, None, reading.polymer_class if role in POLYMER_ROLES else None)
-
-
-def _place(span: Span) -> tuple[int, int]:
-    return span.start, span.end
 
 
 def _sample_of(meaning: Reading, key: str) -> Reading:
@@ -113,6 +112,8 @@ def _meaning(reading: Reading, role: Role, named: set[str]) -> Polymer | None:
     """None where the table and the text leave doubt: an abbreviation is never guessed."""
     if role not in POLYMER_ROLES and (reading.abbreviated or role is Role.MONOMER):
         return None
+    if len(reading.usual) < 2 and not reading.rare:
+        return reading.usual[0] if reading.usual else None
     rare = [one for one in reading.rare if one.name in named]
     if len(reading.usual) == 1:
         candidates = [*reading.usual, *rare]

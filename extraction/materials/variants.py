@@ -20,7 +20,7 @@ def marks(name: str) -> str:
 
 def misspellings(key: str, keys: Sequence[str]) -> list[str]:
     """The keys that differ from this one by a slip of the pen. Callers check that the marks agree."""
-    if len(key) < SHORTEST_MISSPELT_KEY or not key.islower():
+    if not keys or len(key) < SHORTEST_MISSPELT_KEY or not key.islower():
         return []
     near = process.extract(key, keys, scorer=OSA.distance, score_cutoff=1, limit=None)
     return [other for other, distance, _ in near if distance and _is_slip(key, other)]

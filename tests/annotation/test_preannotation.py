@@ -196,3 +196,14 @@ def test_the_second_tagger_fills_only_gaps(tagger):
         [Span(0, 9, "POLYMER_CLASS"), Span(13, 19, "INORGANIC_MATERIAL")]
     ]
     assert both.name == "model-3+dictionary"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The absorption band of PMMA was followed with a 660 nm probe beam.",
+        "The samples show high transparency, with cullet making up to 80% of their weight.",
+    ],
+)
+def test_a_number_that_describes_something_else_is_no_value(tagger, text):
+    assert found(tagger, text, "PROPERTY_VALUE") == []

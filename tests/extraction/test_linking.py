@@ -67,6 +67,16 @@ def cases(table):
     = PLA Tg 60; PET Tg 75
     «P PVA» with «O glycerol» and «O sorbitol» has a «N Tg» of «V 30 and 45 °C», respectively.
     = PVA Tg 30; PVA Tg 45
+    The «N H2/CO selectivity» and «N H2 permeance» of «P PBI» were «V 42» and «V 1.2 × 10^{2} GPU», respectively.
+    = PBI H2/CO selectivity 42; PBI H2 permeance 120
+    The «N Hill coefficient» and «N binding constant» of «P PAA» were «V 2.1 and 3.5 x 10(4) M-1», respectively.
+    = PAA Hill coefficient 2.1; PAA binding constant 35000
+    The «N Mw» and «N Td» of «P PVK» were «V 1.5-5.7 × 10^{4}» and «V 356-399 °C», respectively.
+    = PVK Mw 15000..57000; PVK Td 356..399
+    The «N strength» and «N modulus» of «P PLA» rose from «V 50 MPa» and «V 2.5 GPa» to «V 70 MPa» and «V 4.1 GPa».
+    = PLA strength 50; PLA modulus 2500; PLA strength 70; PLA modulus 4100
+    «P PA6» with «A 30 wt%» «O glass» and neat «P PA66» have «N tensile strengths» of «V 170» and «V 80 MPa», respectively.
+    = PA6 tensile strengths 170; PA66 tensile strengths 80
 """)
 def test_lists(extract, marked, expected):
     assert summary(extract(marked)) == expected
@@ -107,6 +117,12 @@ def test_lists(extract, marked, expected):
     = PS Mw/Mn 1.2
     «P PET» «N melts» at «V 255 °C».
     = PET melts 255
+    «P PEO» reaches «V 0.5 mS/cm» «N conductivity» («V 30 C»).
+    = PEO conductivity 0.0005
+    We followed the «N crystallinity» of a diblock («P PEO», «V 1400 g/mol»).
+    =
+    The «N heat of fusion» of «P PPF» is «V 27.8 kJ/mol».
+    = PPF heat of fusion 27.8
 """)
 def test_names(extract, marked, expected):
     assert summary(extract(marked)) == expected
@@ -181,6 +197,10 @@ def test_names(extract, marked, expected):
     = Sulfonated PEEK IEC 1.8
     «P PSf» has a «N flux» of «V 3 LMH» for «A 500 mg/L» «O phenol» in the feed.
     = PSf flux 3
+    A mix of «A 90%» «P CA» and «A 10%» «P PMMA» reached a «N salt rejection» of «V 92%».
+    = CA salt rejection 92
+    Films «P of PS» have a «N Tg» of «V 100 °C».
+    = PS Tg 100
 """)
 def test_materials(extract, marked, expected):
     assert summary(extract(marked)) == expected
@@ -227,6 +247,14 @@ def test_materials(extract, marked, expected):
     = PP modulus 2000
     «P PP» has a «N pressure drop» of «V 45 Pa».
     = PP pressure drop 45
+    Adding «M TRIS-A» increased the «N CO2 permeability» of «P PEO» from «V 110 to 800 Barrer».
+    = PEO CO2 permeability 110; PEO CO2 permeability 800
+    The «N Tg» of «P PS» falls with increasing oil content, from «V 100 to 60 °C».
+    = PS Tg 100; PS Tg 60
+    «P PI» has a tunable «N refractive index» («V 1.58 < n < 2.03»).
+    = PI refractive index 1.58..2.03
+    The «N PDI» of «P PMMA» stayed below «V 1.2» up to 90% conversion.
+    = PMMA PDI 1.2
 """)
 def test_ranges_pairs_and_changes(extract, marked, expected):
     assert summary(extract(marked)) == expected
@@ -268,6 +296,13 @@ def test_ranges_pairs_and_changes(extract, marked, expected):
         "The «N Tg» of «P PS» is «V 120 K» in excess of that of «P PCL».",
         "The «N crystallinity» of «P PS» showed a «V 12%» relative loss.",
         "The «N Tg» of «P PS» and «P PVC» differ by «V 12 °C».",
+        "«O Clay» lowers the «N Tg» of «P PS» as much as «V 12 °C».",
+        "The «N Tg» of «P PS» is depressed «V 30 K» in thin films.",
+        "The «N melting point» of «P PE» is lowered by between «V 3 and 5 °C».",
+        "The «N Tg» difference between «P PS» and «P PMMA» is «V 5 K».",
+        "The width of the «N glass transition» of «P PS» is «V 12 K».",
+        "The «N Tg» of «P PS» agrees with the bulk to within «V 2 K».",
+        "The «N Tg» of «P PMMA» increases at «V 2 K» per wt% of «O silica».",
     ],
 )
 def test_changes_are_never_values(extract, marked):
@@ -301,6 +336,16 @@ def test_changes_are_never_values(extract, marked):
     = PP elongation 300
     «P PVA» has a «N compressive strength» of «V 2 MPa» at «V 80%» strain.
     = PVA compressive strength 2
+    The «N zeta potential» of «P chitosan» was «V +32 mV» at pH 5 and «V -4 mV» at pH 9.
+    = chitosan zeta potential 32; chitosan zeta potential -4
+    «P PCL» capsules had a «N PDI» of «V 0.25» and pH values between «V 5.0 and 7.0».
+    = PCL PDI 0.25
+    «P PEG» «N gels» as the temperature increases from «V 5 to 65 °C».
+    =
+    The «N isothermal crystallization» of «P PCL» at «V 42 °C» was slow.
+    =
+    The crystallization rate of «P PLLA» is high between «V 100 and 118 °C».
+    =
 """)
 def test_conditions_are_never_values(extract, marked, expected):
     assert summary(extract(marked)) == expected
@@ -479,6 +524,8 @@ def makeups(records):
     = Polyamide neat
     The «C polyester» «P PET» has a «N Tg» of «V 75 °C».
     = PET neat
+    The «N elongation at break» of «P PLA» rose from «V 5%» to «V 240%» with «A 20 wt%» «P PBAT».
+    = PLA neat; PLA blend +PBAT(20 wt%)
 """)
 def test_composition(extract, marked, expected):
     assert makeups(extract(marked)) == expected
@@ -519,3 +566,8 @@ def test_direct_statements_outrank_guesses(extract):
     assert direct.confidence > 0.9
     assert direct.confidence > distant.confidence > 0
     assert direct.confidence > nameless.confidence > 0
+
+
+def test_a_condition_of_an_unmarked_number_is_not_the_values(extract):
+    (record,) = extract("«P PTMA» gave a «N capacity» of «V 111 mAh/g» and kept 92% after 500 cycles.")
+    assert record.conditions == []

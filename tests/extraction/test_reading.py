@@ -223,3 +223,32 @@ def test_a_unit_of_another_dimension_is_not_converted(record):
     found = record("water flux", "3 mol m-2 s-1")
     assert (found.value, found.unit) == (3, "mol/m**2/s")
     assert "does not convert" in found.flag
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "numbers", "unit"),
+    [
+        ("molecular weight", "10(6) g/mol", [1e6], "g/mol"),
+        ("conductivity", "10 (-4) S/cm", [1e-4], "S/cm"),
+        ("storage modulus", "10(3)-10(4) Pa", [0.001, 0.01], "MPa"),
+        ("fracture toughness", "0.6 MPa m(1/2)", [0.6], "MPa*m**0.5"),
+        ("Tg", "215 A degrees C", [215], "degC"),
+        ("Tg", "100(2) degrees C", [100], "degC"),
+        ("resistivity", "4.5 M Omega cm", [4.5e6], "ohm*cm"),
+        ("resistivity", "12 m Omega center dot cm", [0.012], "ohm*cm"),
+        ("sheet resistance", "7.6 k Omega/sq", [7600], "ohm/sq"),
+        ("pore size", "500 nm-2 mu m", [500, 2000], "nm"),
+        ("modulus", "10 kPa-1 MPa", [0.01, 1], "MPa"),
+        ("pore size", "80 200 mu m", [], None),
+        ("hydraulic permeability", "229 L M-2 H-1 bar-1", [229], "L/m**2/h/bar"),
+    ],
+)
+def test_spellings_of_exports(record, name, written, numbers, unit):
+    found = record(name, written)
+    assert [number for number in (found.value, found.low, found.high) if number is not None] == numbers
+    assert found.unit == unit
+
+
+def test_a_word_outside_the_span_tells_another_property(extract):
+    (found,) = extract("«P PDMS» has a charge «N density» of «V 18 C/g».")
+    assert (found.property, found.value, found.flag) == ("charge density", 18, None)
