@@ -56,6 +56,7 @@ _CHANGE_AFTER = re.compile(
     rf"|(?:N |relative |(?:red|blue) (?:- )?)?{_LOOSE_NOUNS}|relative (?:loss|to))\b"
 )
 _CHANGE_WORD = re.compile(f"{_MOVES}|{_LOOSE_NOUNS}")
+_RELATIVE_ERROR = re.compile(r"relative (?:errors?|deviations?)")
 _OFF_A_TRANSITION = re.compile(r"(?:above|below) (?:(?:the|its|their) )?(?:\w+ )?N")
 _LISTED = re.compile(r"(?:(?:in|for) (?:the )?[NM] )?(?:,|and|, and|or|/)(?: about| ~)?")
 _NAMES_CHANGE = re.compile(rf"^(?:Δ|∆|delta) ?T ?_? ?\{{? ?[gmcd]\b|\b{_NOUNS}$|^{_NOUNS} (?:in|of)\b", re.IGNORECASE)
@@ -131,6 +132,8 @@ def _is_change(sentence: Sentence, number: Number) -> bool:
     if _OFF_A_TRANSITION.match(after) and number.unit in ("°C", "K", "°"):
         return True
     if _CHANGE_AFTER.match(after) or sentence.before(number, 1) == "±":
+        return True
+    if number.unit == "%" and _RELATIVE_ERROR.search(sentence.before(number, 40)):
         return True
     before = sentence.words[max(number.position - 12, 0) : number.position]
     return any(map(_may_open_change, before)) and bool(_CHANGE_BEFORE.search(" ".join(before)))

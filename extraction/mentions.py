@@ -32,7 +32,7 @@ def trimmed(text: str, span: Span) -> tuple[int, int]:
         return span.start, span.end
     if text[span.end : span.end + 1] == ")" and written.count("(") > written.count(")") and written[0] != "(":
         return span.start, span.end + 1
-    if written[:1].isalnum() and written[-1:].isalnum():
+    if written[:1].isalnum() and written[-1:].isalnum() and "{" not in written:
         return span.start, span.end
     kept = written.lstrip(" \n,;:.")
     if kept[:1] == "(" and kept.count("(") > kept.count(")"):

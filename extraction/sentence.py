@@ -144,6 +144,8 @@ class Sentence:
 
     def _compares(self, position: int) -> bool:
         """Not so for a bound: "higher than 300 °C" compares only if it goes on "for PS"."""
+        if self.words[position] == "as" and "same" in self.words[max(position - 5, 0) : position]:
+            return True
         words = self.stretch(position, position + 12)
         return bool(_OPENS_COMPARISON.match(words)) and not _BOUND.match(words)
 

@@ -29,6 +29,12 @@ _SAME_AGAIN = re.compile(r"M|\b(?:that|those|it|to|than|with|while|whereas|for|a
 _POINTS_BACK = frozenset({"it", "they", "value", "values"})
 _MAIN_VERB = re.compile(r"(?:, )?(?:is|was|are|were)\b")
 _OBLIQUE = re.compile(r"\b(?:from|using|via|by)(?: (?:the|their|its|N|and|[a-z]+al)){0,4}$")
+_AT = re.compile(r"\bat (?:an?|the)(?: \w+)?$")
+_VARIED = re.compile(
+    r"\b(?:as|when)(?: the)?(?: [a-zM]+)? # (?:(?:was|is) )?(?:(?:in|de)crease|rais|rose|rise|var[iy])"
+    r"|\bwith (?:(?:in|de)creasing|(?:an?|the) (?:in|de)crease (?:in|of))(?: the)?(?: [a-zM]+)? # (?:from|to)"
+)
+"""With # in the name's place."""
 _HAS_OWN_VALUE = re.compile(r"(?:values? )?(?:of|=|\(|was|is|as high as|up to) (?:about |~ )?[VQD]")
 
 
@@ -57,7 +63,18 @@ def link_names(sentence: Sentence, runs: list[list[list[Number]]], earlier: Sequ
                     links.append(Link(value, paired[place], 0.97, index))
                 elif link := _nearest(sentence, value, links, index) or _carried_over(sentence, value, earlier, index):
                     links.append(link)
-    return sorted((link for link in links if not names_a_change(link.name.text)), key=lambda link: link.value.position)
+    links = [link for link in links if not (names_a_change(link.name.text) or _is_varied(sentence, link))]
+    return sorted(links, key=lambda link: link.value.position)
+
+
+def _is_varied(sentence: Sentence, link: Link) -> bool:
+    """Whether a quantity that the table lacks was chosen, not measured: "as the fluence rose to", "at a dose of"."""
+    name = link.name
+    if name.meaning.entries or name.start < sentence.start or not 0 < link.value.position - name.position < 8:
+        return False
+    if _AT.search(sentence.before(name, 3)):
+        return not fitting(name.meaning.related, link.value.unit)
+    return bool(_VARIED.search(f"{sentence.before(name, 6)} # {sentence.after(name, 2)}"))
 
 
 def _pair_off(
@@ -138,6 +155,8 @@ def _nearest(sentence: Sentence, value: Number, links: list[Link], run: int) -> 
             cost += 2 if agreement == 2 else 6
         elif other is not None and other is links[-1] and other.run == run:
             cost, direct = cost - 1.5, True
+        elif other is not None and other.value.unit == value.unit and is_compound(value.unit) and agreement == 2:
+            cost -= 1.5
         elif other is not None and not value.unit and not _SAME_AGAIN.search(sentence.between(other.value, value)):
             cost += 4
         if not (name.marked or name.meaning.entries) and any(_is_waiting(one, value, taken) for one in before):

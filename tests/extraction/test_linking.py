@@ -201,6 +201,8 @@ def test_names(extract, marked, expected):
     = CA salt rejection 92
     Films «P of PS» have a «N Tg» of «V 100 °C».
     = PS Tg 100
+    «P PU», despite having the same length as «P PUU», had the lowest «N permeability» («V 62 Barrer»).
+    = PU permeability 62
 """)
 def test_materials(extract, marked, expected):
     assert summary(extract(marked)) == expected
@@ -345,6 +347,12 @@ def test_changes_are_never_values(extract, marked):
     The «N isothermal crystallization» of «P PCL» at «V 42 °C» was slow.
     =
     The crystallization rate of «P PLLA» is high between «V 100 and 118 °C».
+    =
+    «P PVDF» reached a «N conductivity» of «V 0.05 S/cm» at the highest «N fluence» of «V 1e12 cm-2».
+    = PVDF conductivity 0.05
+    The «N flux» of «P PP» was «V 18 kg/m2 h» when the «N packing density» was increased to «V 28%», and then «V 14 kg/m2 h».
+    = PP flux 18; PP flux 14
+    The mean relative errors for «N kD» and «N b» of «P PSf» are «V 9» and «V 18%», respectively.
     =
 """)
 def test_conditions_are_never_values(extract, marked, expected):
