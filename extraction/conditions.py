@@ -51,7 +51,7 @@ _CONTINUES = re.compile(
 )
 _HUMIDITY_AFTER = re.compile(r"(?:of )?(?:r \. h|rh|relative humidity|humidity)\b")
 _HUMIDITY_SUFFIX = re.compile(r" ?(?:RH|relative humidity)\b", re.IGNORECASE)
-_HUMIDITY_BEFORE = re.compile(r"\b(?:rh|humidity)(?: \( rh \))?(?: of| =)?$")
+_HUMIDITY_BEFORE = re.compile(r"\b(?:rh|humidity)(?: \( rh \))?(?: of| =| :)?$")
 _PH_BEFORE = re.compile(r"\bph(?: values?| range)?(?: (?:=|of|between|from))?$")
 _IN_WORDS = re.compile(
     r"\b(?:(?P<temperature>(?:room|ambient)[ -]{1,3}temperature|(?<=at )RT)"

@@ -354,6 +354,8 @@ def test_changes_are_never_values(extract, marked):
     = PP flux 18; PP flux 14
     The mean relative errors for «N kD» and «N b» of «P PSf» are «V 9» and «V 18%», respectively.
     =
+    The «N shrinkage» of «P PSf» dried at 30 °C (RH: «V 75%») was «V 4%».
+    = PSf shrinkage 4
 """)
 def test_conditions_are_never_values(extract, marked, expected):
     assert summary(extract(marked)) == expected
