@@ -55,7 +55,7 @@ def read_conll(path: Path, content: str, checker: Checker) -> Iterator[LabelledT
     if title := _title_lines(lines):
         checker.notes.append(f"{path}, line {title[0] + 1}: {lines[title[0]].strip()[:60]!r} is left out as a title.")
         lines = ["" if number in title else line for number, line in enumerate(lines)]
-    documents = _documents(list(_sentences(lines)))
+    documents = _documents(list(_without_copies(_sentences(lines))))
     widths = Counter(len(_COLUMN.findall(row)) for block in documents for _, row in block.rows)
     width = max(widths, key=widths.__getitem__, default=2)
     numbered = width > 2 and all(
@@ -112,6 +112,17 @@ def _sentences(lines: Sequence[str]) -> Iterator[_Block]:
                 block.rows.append((number, line))
             else:
                 block.fields |= {name.lower(): _decoded(name, value) for name, value in _COMMENT_FIELD.findall(line)}
+
+
+def _without_copies(sentences: Iterable[_Block]) -> Iterator[_Block]:
+    """Some sets repeat a numbered sentence to give it more weight. In its passage's text it stands once."""
+    seen = set()
+    for sentence in sentences:
+        content = (repr(sentence.fields), *(row for _, row in sentence.rows))
+        if content not in seen:
+            yield sentence
+        if {"passage", "sentence"} <= sentence.fields.keys():
+            seen.add(content)
 
 
 def _decoded(name: str, value: str) -> Any:

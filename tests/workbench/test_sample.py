@@ -38,7 +38,7 @@ def test_every_abstract_is_marked_as_made_up_and_names_no_source(labelled, unlab
 
 def test_texts_are_distinct_and_already_clean(texts):
     assert len(set(texts)) == len(texts)
-    assert [clean(text) for text in texts] == texts
+    assert [clean(text).text for text in texts] == texts
 
 
 def test_spans_cover_whole_tokens_and_do_not_overlap(labelled):

@@ -30,6 +30,7 @@ def test_tag_schemes_and_columns(read, quoted, tags, line):
         ("-DOCSTART- -X- O\na O\n\nb O\n", ["a", "b"]),
         ("-DOCSTART- O\n\na O\n\nb O\n\n-DOCSTART- O\n\nc O\n", ["a b", "c"]),
         ("#\tpassage=p\tsentence=0\na\tO\n\n#\tpassage=p\tsentence=1\nb\tO\n\n#\tpassage=q\nc\tO\n", ["a b", "c"]),
+        ("#\tpassage=p\tsentence=0\na\tO\n\n" * 3 + "#\tpassage=p\tsentence=1\na\tO\n", ["a a"]),
         ("# a remark\n# O\n1 O\n# O\n", ["# 1 #"]),
         ("# text = a(b)\na O\n( O\nb O\n) O\n", ["a(b)"]),
         ("5 O\nMPam 1/2  O\n O\nat O\n", ["5 MPam 1/2 at"]),
