@@ -1,5 +1,6 @@
 """A tagger made of networks, and the folder that holds it."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -113,6 +114,8 @@ class NetworkTagger:
         if encoder := self.committee.members[0].encoder:
             encoder.config.save_pretrained(folder)
         (folder / DESIGN_FILE).write_text(self.design.model_dump_json(), "utf-8")
+        # safetensors writes for the owner alone, which would shut the rest of a team out.
+        shutil.copymode(folder / DESIGN_FILE, folder / WEIGHTS_FILE)
 
 
 def _committee(design: Design, base: "PreTrainedModel | torch.Tensor") -> Committee:

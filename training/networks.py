@@ -33,7 +33,7 @@ class Dropout(nn.Module):
 
     def __init__(self, share: float) -> None:
         super().__init__()
-        self.p = share
+        self.p = share  # some encoders read this name
         self.cut = round(256 * share)
 
     def forward(self, values: Tensor) -> Tensor:

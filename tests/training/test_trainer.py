@@ -208,6 +208,7 @@ def test_an_encoder_in_materialsbert_layout_resumes_moves_and_reads_past_its_lim
     shutil.rmtree(encoder)
     moved = (tmp_path / "model").rename(tmp_path / "moved")
     assert {path.suffix for path in moved.iterdir()} == {".json", ".safetensors"}
+    assert len({path.stat().st_mode for path in moved.iterdir()}) == 1
     assert f1(moved, made_up(1, 6, sentences=100)) > 95
 
 
