@@ -143,9 +143,15 @@ def _read_through(
     table: Dataset, learner: Learner, tagger: NetworkTagger, random: np.random.Generator, progress: Progress
 ) -> None:
     cost = _flops_a_word(learner.network)
-    for batch, tags in shuffled_batches(table, _batch_size(table, tagger.design.recipe), random):
-        learner.learn(tagger.inputs(batch, learner.network.encoder is not None), tags)
-        progress.advance(cost * sum(len(passage["words"]) for passage in batch))
+    threads = torch.get_num_threads()
+    # A network without an encoder takes steps so small that threads wait for each other, worst on a busy computer.
+    torch.set_num_threads(threads if learner.network.encoder else 1)
+    try:
+        for batch, tags in shuffled_batches(table, _batch_size(table, tagger.design.recipe), random):
+            learner.learn(tagger.inputs(batch, learner.network.encoder is not None), tags)
+            progress.advance(cost * sum(len(passage["words"]) for passage in batch))
+    finally:
+        torch.set_num_threads(threads)
 
 
 def _batch_size(table: Dataset, recipe: Recipe) -> int:
