@@ -24,7 +24,7 @@ CASES = Path(__file__).parents[1] / "tests" / "extraction" / "cases.jsonl"
 Rows = list[dict[str, Any]]
 
 
-def extract(reference: Path, documents: Rows, tagger: str) -> Rows:
+def extract(reference: Path, documents: Rows, tagger: str, model: Path | None) -> Rows:
     with tempfile.TemporaryDirectory() as folder:
 
         def workbench(*arguments: object) -> str:
@@ -38,6 +38,8 @@ def extract(reference: Path, documents: Rows, tagger: str) -> Rows:
             texts = Path(folder, "texts.jsonl")
             texts.write_text("".join(json.dumps({"id": d["id"], "text": d["text"]}) + "\n" for d in documents), "utf-8")
             workbench("import", texts)
+        if tagger == "model":
+            workbench("models", "import", model)
         workbench("extract", "--tagger", tagger, "--filter", "none")
         return [json.loads(line) for line in workbench("export", "--format", "jsonl").split("\n") if line]
 
@@ -72,6 +74,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("scorer", type=Path)
+    parser.add_argument("--model", type=Path, help="also score this trained model's folder, from raw text")
     arguments = parser.parse_args()
     scorer = runpy.run_path(str(arguments.scorer))
     read, score = scorer["read"], scorer["score"]
@@ -82,9 +85,12 @@ def main() -> None:
         (abstracts / "records-dev.jsonl", "labels", True, "F1 88, precision 90"),
         (arguments.data / "polyie" / "dev.jsonl", "labels", False, "F1 70"),
         (abstracts / "records-dev.jsonl", "dictionary", False, "F1 50, precision 70"),
+        (abstracts / "records-dev.jsonl", "model", False, "F1 72, precision 80 for compact"),
     ):
+        if tagger == "model" and not arguments.model:
+            continue
         documents = read(reference)
-        records = extract(reference, documents, tagger)
+        records = extract(reference, documents, tagger, arguments.model)
         result = score(documents, records, labelled_only)
         print(
             f"{reference.parent.name}/{reference.name} from {tagger}: F1 {result['f1']}, "

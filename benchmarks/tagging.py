@@ -33,13 +33,6 @@ def guidelines_from_labels(path: Path, folder: Path) -> Guidelines:
     return Guidelines(folder)
 
 
-def without_copies(path: Path, folder: Path) -> Path:
-    """ChemRxn's train file lists each sentence with a product three times, which would give the answer away."""
-    sentences = dict.fromkeys(path.read_text("utf-8").strip().split("\n\n"))
-    (folder / path.name).write_text("\n\n".join(sentences), "utf-8")
-    return folder / path.name
-
-
 def documents(path: Path, guidelines: Guidelines) -> list[LabelledDocument]:
     texts = read_labels(path, guidelines.ontology)
     return [LabelledDocument(str(index), one.text, one.annotations[0].spans) for index, one in enumerate(texts)]
@@ -58,8 +51,6 @@ def main() -> None:
     paths = {split: options.data / options.set / f"{split}{ENDINGS[options.set]}" for split in ("train", "dev", "test")}
 
     with TemporaryDirectory() as scratch:
-        if options.set == "chemrxn":
-            paths["train"] = without_copies(paths["train"], Path(scratch))
         polymers = options.set == POLYMERS
         guidelines = (
             Guidelines.starter("polymer") if polymers else guidelines_from_labels(paths["train"], Path(scratch))
