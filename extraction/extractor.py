@@ -127,6 +127,8 @@ class _Abstract:
             value, name = link.value, link.name
             name_start, name_end = name.head or (name.start, name.end)
             standard, reading = self._read(link)
+            if not self._samples and not name.meaning.entries and reading.unit in ("", "percent"):
+                continue  # With no material, known property or unit, it is likelier a statistic, such as t = 6.27.
             main = choice.sample.main if choice.sample else None
             makeup = self._composer.makeup(number, value, choice)
             scores = value.score * name.score * (choice.sample.score if choice.sample else 1.0)

@@ -45,6 +45,8 @@ _MULTIPLES = {
     "ppb": (1e-3, "ppm"),
     "denier": (1 / 9, "tex"),
 }
+_FRACTIONS = {"wt%": "g/g", "vol%": "L/L", "mol%": "mol/mol"}
+"""A share over percent is that share as a fraction, such as w/w."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -130,8 +132,8 @@ def _base(name: str) -> tuple[float, Dimension, float]:
 
 
 def _spell(reading: Reading) -> str:
-    if reading[1:] == (("percent", -1),):  # A share as a fraction, such as w/w.
-        return {"wt%": "g/g", "vol%": "L/L"}.get(reading[0][0], "mol/mol")
+    if reading[1:] == (("percent", -1),) and reading[0][0] in _FRACTIONS:
+        return _FRACTIONS[reading[0][0]]
     above = [name if power == 1 else f"{name}**{power:g}" for name, power in reading if power > 0]
     below = [name if power == -1 else f"{name}**{-power:g}" for name, power in reading if power < 0]
     return "/".join(["*".join(above) or "1", *below])

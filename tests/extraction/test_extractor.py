@@ -183,3 +183,15 @@ def calls_made(function):
 def test_work_grows_linearly(extractor, unmark, marked):
     short, long = (calls_made(lambda n=n: extractor.extract(*unmark(marked * n))) for n in (60, 180))
     assert math.log(long / short, 3) < 1.1
+
+
+def test_a_number_with_no_material_known_property_or_unit_is_no_record(extract):
+    assert extract("Teachers gained confidence («N t» = «V 6.27») and a «N pass rate» of «V 80%».") == []
+    assert [record.value for record in extract("«P PS» has a «N wobble index» of «V 6.27».")] == [6.27]
+    assert [record.value for record in extract("The cells gave a «N PCE» of «V 9.9%».")] == [9.9]
+
+
+@pytest.mark.parametrize(("written", "unit"), [("155 Hz/%", "Hz/percent"), ("155 w/w", "g/g")])
+def test_a_unit_per_percent_is_no_share(extract, written, unit):
+    (record,) = extract(f"«P PEDOT» has a «N wobble slope» of «V {written}».")
+    assert (record.value, record.unit) == (155, unit)
