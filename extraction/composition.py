@@ -176,6 +176,9 @@ class Composer:
         return parts
 
     def _describe(self, sample: Sample, found: Partners, called: Composition | None) -> Makeup:
+        distinct: Partners = {}
+        for part, amount in found.items():
+            _add(distinct, part, amount, None)
         components = [
             {
                 "material": self._text[part.start : part.end],
@@ -183,7 +186,7 @@ class Composer:
                 "role": part.material.role.value,
                 "amount": amount.written(self._text) if amount else None,
             }
-            for part, amount in found.items()
+            for part, amount in distinct.items()
             if part.material is not sample.main.material and part.material.role is not Role.MONOMER
         ]
         if not components:

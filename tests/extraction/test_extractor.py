@@ -195,3 +195,11 @@ def test_a_number_with_no_material_known_property_or_unit_is_no_record(extract):
 def test_a_unit_per_percent_is_no_share(extract, written, unit):
     (record,) = extract(f"«P PEDOT» has a «N wobble slope» of «V {written}».")
     assert (record.value, record.unit) == (155, unit)
+
+
+def test_a_component_that_is_named_twice_is_listed_once(extract):
+    (record,) = extract(
+        "«O Sericin»/«P PVA» blend membranes were prepared by blending «O sericin» and «P PVA». "
+        "A «N separation factor» of «V 145» was achieved."
+    )
+    assert [part["material"] for part in record.components] == ["Sericin"]
