@@ -8,11 +8,13 @@ from annotation.adjudication.decisions import spans_at
 from annotation.documents import LabelledDocument, Span
 from annotation.progress import Progress
 from guidelines.errors import UserError
-from training.splitting import TEST
+from training.splitting import TRAIN
 from training.suspects import SEARCH_RECIPE, rank_suspects
 from workbench.jobs.lock import heavy_work
 from workbench.models.data import labelled_data
+from workbench.store.database import transaction
 from workbench.store.labels import annotated_documents
+from workbench.store.splits import fix_splits
 from workbench.store.suspects import StoredSuspect, replace_suspects, undismissed_suspects
 from workbench.workspace import Workspace
 
@@ -47,21 +49,23 @@ class OpenSuspect:
 
 
 def search_for_suspects(workspace: Workspace, progress: Progress) -> str:
-    """Test documents are left alone: labels mended on a model's advice would flatter models."""
+    """Validation and test documents are left alone: labels mended on a model's advice would flatter models."""
     with heavy_work(workspace, "the search for suspect labels"):
         split = labelled_data(workspace).split
-        searched = {key: split.documents[key] for key, side in sorted(split.sides.items()) if side != TEST}
+        searched = dict(sorted(split.on(TRAIN).items()))
         documents = list(searched.values())
         if (labelled := sum(bool(document.spans) for document in documents)) < FEWEST_DOCUMENTS:
             raise UserError(
-                f"The search needs {FEWEST_DOCUMENTS} documents with settled labels to learn from, and there are "
-                f"{labelled}. Label or import more first."
+                f"The search needs {FEWEST_DOCUMENTS} training documents with settled labels to learn from, "
+                f"and there are {labelled}. Label or import more first."
             )
         from training.cross_validation import held_out_candidates
 
         scratch = workspace.runtime / SCRATCH_FOLDER
         candidates = held_out_candidates(documents, workspace.guidelines, SEARCH_RECIPE, scratch, progress)
         progress.stage("Ranking")
+        with transaction(workspace.db):
+            fix_splits(workspace.db, split.sides)
         replace_suspects(workspace.db, rank_suspects(documents, candidates)[:MOST_KEPT], list(searched))
         shutil.rmtree(scratch)
     return f"Searched {len(documents):,} documents. Suspect labels: {len(open_suspects(workspace)):,}."

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from annotation.progress import SILENT, Progress
 from guidelines.dictionaries import read_terms
 from guidelines.errors import UserError
-from training.splitting import TRAIN, split_documents
+from training.splitting import TRAIN
 from workbench.files import replacing
 from workbench.guidelines.entries import GROWN_FILE, as_csv, judge_terms, rows_of, spelling_of
 from workbench.guidelines.unchecked import unchecked_labels
+from workbench.models.data import guarded_split
 from workbench.store.database import transaction
 from workbench.store.dictionary import Entry, all_entries, replace_entries, save_choice
 from workbench.store.labels import annotated_documents
@@ -49,7 +50,7 @@ def grow_dictionary(workspace: Workspace, progress: Progress = SILENT) -> Growth
     db, guidelines = workspace.db, workspace.guidelines
     sources = {found.key: found for found in annotated_documents(db, guidelines.ontology)}
     sides = stored_splits(db)
-    split = split_documents({key: found.settled for key, found in sources.items()}, sides, drawable=())
+    split = guarded_split(workspace, {key: found.settled for key, found in sources.items()}, drawable=())
     documents = {key: document for key, document in split.on(TRAIN).items() if key in sides}
     entries = judge_terms(guidelines, documents, unchecked_labels(workspace), progress)
     with transaction(db):

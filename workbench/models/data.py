@@ -1,12 +1,12 @@
 """Today's labelled documents, each on its side."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from annotation.documents import LabelledDocument
 from training.duplicates import NearDuplicates, fingerprint, load_fingerprints
-from training.splitting import DEV, Split, split_documents
+from training.splitting import DEV, TRAIN, Split, split_documents
 from workbench.guidelines.unchecked import settled_as_far_as_checked, unchecked_labels
 from workbench.models.current import current_model, model_folder
 from workbench.store.labels import AnnotatedDocument, annotated_documents
@@ -29,7 +29,20 @@ def labelled_data(workspace: Workspace) -> LabelledData:
     # A model from another workspace may have been trained on documents that are new here.
     current = current_model(workspace)
     drawable = unseen(documents, model_folder(workspace, current.name)) if current else documents
-    return LabelledData(split_documents(documents, stored_splits(workspace.db), drawable), sources)
+    return LabelledData(guarded_split(workspace, documents, drawable), sources)
+
+
+def guarded_split(workspace: Workspace, documents: Mapping[int, LabelledDocument], drawable: Collection[int]) -> Split:
+    """A held-out document whose labels were withdrawn still keeps its near-duplicates out of training."""
+    known = stored_splits(workspace.db)
+    guards = {
+        key: LabelledDocument(row["id"], row["text"], ())
+        for key, side in known.items()
+        if side != TRAIN and key not in documents and (row := workspace.db.table("documents").get(key))
+    }
+    split = split_documents({**documents, **guards}, known, drawable)
+    sides = {key: side for key, side in split.sides.items() if key not in guards}
+    return replace(split, sides=sides)
 
 
 def validation_documents(workspace: Workspace) -> dict[int, LabelledDocument]:

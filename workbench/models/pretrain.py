@@ -95,7 +95,7 @@ def pretrain_encoder(
         (folder / BASE_FILE).write_text(locate_encoder(workspace, encoder)[1], "utf-8")
         (folder / REPORT_FILE).write_text(report.model_dump_json(indent=2), "utf-8")
         with transaction(workspace.db):
-            fix_splits(workspace.db, reserved)
+            fix_splits(workspace.db, sides)
         home = next(path for number in count(1) if not (path := folder.with_name(f"encoder-{number}")).exists())
         folder.rename(home)
         return Pretrained(home.name, report)

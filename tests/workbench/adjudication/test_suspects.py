@@ -17,16 +17,18 @@ TEXT = "🧪 Films of PEO and PVA were cast."
 WORDS = ["films", "were", "cast", "dried", "pressed", "cooled", "slowly", "tested", "in", "air", "twice"]
 
 
-def test_real_models_find_a_planted_mistake_and_leave_test_documents_alone(workspace, desk, cli):
+def test_real_models_find_a_planted_mistake_and_leave_held_out_documents_alone(workspace, desk, cli):
     def label(number, name):
         words = Random(number).choices(WORDS, k=10)
         return desk.label(" ".join([*words[:5], "polystyrene", *words[5:]]), None, ("polystyrene", name))
 
     planted = label(0, "MONOMER")
-    assert "needs 10 documents" in cli("suspects", fails=True).output
+    assert "needs 10 training documents" in cli("suspects", fails=True).output
     set_split(workspace.db, label(1, "MONOMER"), "test")
+    set_split(workspace.db, label(13, "MONOMER"), "dev")
+    set_split(workspace.db, planted, "train")
     for number in range(2, 13):
-        label(number, "POLYMER")
+        set_split(workspace.db, label(number, "POLYMER"), "train")
     (found,) = json.loads(cli("suspects", "--json").stdout)
     assert (found["document"], found["text"]) == (desk.stored(planted).document.id, "polystyrene")
     assert [span["label"] for span in found["labelled"] + found["suggested"]] == ["MONOMER", "POLYMER"]
