@@ -29,6 +29,14 @@ class RoundSettings(Section):
     """The share of that overlap which comes without suggestions."""
     min_kappa: float = Field(default=0.6, ge=0, le=1)
     """A round with a lower Fleiss kappa waits for the curator before it trains."""
+    strategy: str = "default"
+    random_share: float = Field(default=0.2, ge=0, le=1)
+    """The share of a round that is picked at random. Validation documents are drawn from it."""
+
+
+class ExtractionSettings(Section):
+    filter: str = ""
+    """Which abstracts selection and extraction read. Empty for the ontology's default."""
 
 
 class LabelStudioSettings(Section):
@@ -39,6 +47,7 @@ class LabelStudioSettings(Section):
 class Settings(Section):
     training: TrainingSettings = TrainingSettings()
     rounds: RoundSettings = RoundSettings()
+    extraction: ExtractionSettings = ExtractionSettings()
     label_studio: LabelStudioSettings = LabelStudioSettings()
 
 

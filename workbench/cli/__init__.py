@@ -1,26 +1,13 @@
 """The `workbench` command. Commands import their work when they run, so that `--help` stays quick."""
 
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import click
 
 from guidelines.errors import UserError
-from workbench.cli import (
-    adjudication,
-    agreement,
-    annotators,
-    corpus,
-    data,
-    dictionaries,
-    guidelines,
-    labels,
-    models,
-    records,
-    rounds,
-    serving,
-    setup,
-)
 
 
 class Commands(click.Group):
@@ -54,19 +41,30 @@ def main(context: click.Context, workspace: Path) -> None:
 
 
 for area in (
-    setup,
-    data,
-    corpus,
-    labels,
-    dictionaries,
-    guidelines,
-    annotators,
-    rounds,
-    agreement,
-    adjudication,
-    models,
-    records,
-    serving,
+    "setup",
+    "data",
+    "corpus",
+    "relevance",
+    "labels",
+    "dictionaries",
+    "guidelines",
+    "annotators",
+    "selection",
+    "rounds",
+    "agreement",
+    "adjudication",
+    "models",
+    "extraction",
+    "records",
+    "curation",
+    "prediction",
+    "entities",
+    "embeddings",
+    "synonyms",
+    "serving",
+    "accounts",
+    "upkeep",
 ):
-    for command in area.COMMANDS:
-        main.add_command(command)
+    if find_spec(f"workbench.cli.{area}"):
+        for command in import_module(f"workbench.cli.{area}").COMMANDS:
+            main.add_command(command)

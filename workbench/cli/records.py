@@ -1,43 +1,14 @@
-"""Commands that make records and write them out."""
+"""Commands that read records."""
 
 import sys
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from guidelines.errors import UserError
-from workbench.cli.common import OutputPath, json_option, open_workspace, print_json
+from workbench.cli.common import OutputPath, open_workspace
 
 FORMATS = ("jsonl", "csv", "xlsx", "parquet")
-
-
-@click.command()
-@click.option(
-    "--tagger",
-    type=click.Choice(["labels", "dictionary", "model"]),
-    help="Use only this. By default: a document's labels, else the current model, else the dictionaries.",
-)
-@click.option("--model", metavar="NAME", help="A model to use in place of the current one.")
-@click.option(
-    "--filter",
-    type=click.Choice(["none", "paper"]),
-    default="none",
-    show_default=True,
-    help="`paper` reads only abstracts with one of the ontology's candidate words, such as “poly”.",
-)
-@json_option
-def extract(tagger: str | None, model: str | None, filter: str, as_json: bool) -> None:
-    """Extract property records from the corpus into the database."""
-    from workbench.cli.terminal import terminal_progress
-    from workbench.records.extract import extract_records
-
-    with terminal_progress() as progress:
-        report = extract_records(open_workspace(), progress, tagger, model, filter)
-    if as_json:
-        print_json(asdict(report))
-    else:
-        click.echo(report.summary)
 
 
 @click.command()
@@ -47,7 +18,7 @@ def export(format: str | None, output: Path | None) -> None:
     """Write all records to a file."""
     from workbench.files import replacing
     from workbench.records.export import export_records
-    from workbench.store.records import last_run
+    from workbench.store.extractions import last_run
 
     db = open_workspace().db
     if not last_run(db):
@@ -68,4 +39,4 @@ def export(format: str | None, output: Path | None) -> None:
     export_records(db, format, stdout)
 
 
-COMMANDS: list[click.Command] = [extract, export]
+COMMANDS: list[click.Command] = [export]

@@ -16,9 +16,10 @@ from workbench.models.current import chosen_model, open_registered
 from workbench.records.filters import DEFAULT_FILTER
 from workbench.records.reading import Pending, Reader, Source
 from workbench.records.usual_units import convert_to_usual_units
-from workbench.store import records as store
+from workbench.store import extractions as store
 from workbench.store.database import transaction
 from workbench.store.labels import settled_documents, stored_spans
+from workbench.store.records import count_records
 from workbench.workspace import Workspace
 
 BATCH = 128
@@ -94,7 +95,7 @@ def extract_records(
         counts = store.outcomes(db)
         return ExtractionReport(
             name,
-            store.count_records(db),
+            count_records(db),
             counts.total(),
             read=counts["read"],
             filtered=counts["filtered"],

@@ -10,8 +10,9 @@ from extraction.extractor import Extractor
 from guidelines.errors import UserError
 from guidelines.loader import Guidelines
 from workbench.records.filters import FILTERS
+from workbench.store.extractions import Reading
 from workbench.store.labels import dump_spans
-from workbench.store.records import Reading, record_row
+from workbench.store.records import record_row
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import hashlib
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,14 @@ AREAS = {
     "guidelines": "Guidelines",
     "models": "Models",
     "records": "Records",
+    "plots": "Plots",
+    "entities": "Entities",
+    "curation": "Review",
+    "synonyms": "Synonyms",
+    "relevance": "Relevance",
+    "prediction": "Prediction",
+    "changes": None,
+    "api": None,
     "jobs": None,
 }
 CONTENT_POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'"
@@ -51,9 +60,10 @@ def create_app(root: Path, **config: Any) -> Flask:
     CSRFProtect(app)
     auth.install(app)
     display.install(app)
-    for area in AREAS:
+    areas = {area: title for area, title in AREAS.items() if find_spec(f"workbench.site.{area}")}
+    for area in areas:
         app.register_blueprint(import_module(f"workbench.site.{area}").blueprint)
-    app.jinja_env.globals["menu"] = {area: title for area, title in AREAS.items() if title}
+    app.jinja_env.globals["menu"] = {area: title for area, title in areas.items() if title}
     app.register_error_handler(UserError, _explain)
     app.register_error_handler(HTTPException, _show_http_error)
     app.after_request(_add_guard_headers)

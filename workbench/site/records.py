@@ -14,7 +14,7 @@ from workbench.records.search import commonest_properties, search_records
 from workbench.site.context import current_workspace
 from workbench.site.display import highlight, scripts
 from workbench.site.paging import requested_page
-from workbench.store.records import last_run
+from workbench.store.extractions import last_run
 
 PROPERTIES_OFFERED = 100
 PARTS = {"material": Role.POLYMER, "property": Role.PROPERTY, "value": Role.VALUE}
