@@ -1,0 +1,1 @@
+"""Choosing the abstracts of a round, and replaying rounds to see what the choice is worth."""
