@@ -1,12 +1,58 @@
-"""Which abstracts are worth tagging."""
+"""Which abstracts selection and extraction read. Light to import: each filter is loaded when it is opened."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
 
-from guidelines.ontology import Ontology
+from guidelines.errors import UserError
 
-FILTERS: dict[str, Callable[[str, Ontology], bool]] = {
+if TYPE_CHECKING:
+    from guidelines.ontology import Ontology
+    from workbench.workspace import Workspace
+
+NONE, PAPER, TOPIC, CLASSIFIER = FILTER_NAMES = ("none", "paper", "topic", "classifier")
+
+FILTERS: dict[str, Callable[[str, "Ontology"], bool]] = {
     "none": lambda text, ontology: True,
-    # Shetty et al. keep abstracts with "poly", which misses those on PMMA, Nafion or chitosan.
     "paper": lambda text, ontology: any(word in text.lower() for word in ontology.candidate_words or [""]),
 }
 DEFAULT_FILTER = "none"
+
+
+class Filter(Protocol):
+    """Pickles, and holds no path or database, so it can be sent to a worker on another machine."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def stamp(self) -> str:
+        """Changes whenever the answers would."""
+
+    def keeps(self, texts: Sequence[str]) -> list[bool]: ...
+
+
+@dataclass(frozen=True)
+class WordFilter:
+    """Keeps abstracts with one of the strings, and all of them if there are no strings."""
+
+    name: str
+    words: tuple[str, ...] = ()
+
+    @property
+    def stamp(self) -> str:
+        return f"{self.name} {self.words}"
+
+    def keeps(self, texts: Sequence[str]) -> list[bool]:
+        return [not self.words or any(word in text.lower() for word in self.words) for text in texts]
+
+
+def open_filter(workspace: "Workspace", name: str | None = None) -> Filter:
+    """With no name, the one that the settings name, else `topic`."""
+    name = name or workspace.settings.extraction.filter or TOPIC
+    if name not in FILTER_NAMES:
+        raise UserError(f"There is no filter {name!r}. Choose one of {', '.join(FILTER_NAMES)}.")
+    if name == PAPER:
+        # Shetty et al. keep abstracts with "poly", which misses those on PMMA, Nafion or chitosan.
+        return WordFilter(name, tuple(word.lower() for word in workspace.guidelines.ontology.candidate_words))
+    return WordFilter(name)
