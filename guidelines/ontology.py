@@ -29,6 +29,8 @@ class Label(BaseModel):
     aliases: tuple[str, ...] = ()
     description: str = ""
     colour: str | None = Field(default=None, pattern=r"^#[0-9a-fA-F]{6}$")
+    formulae: bool = False
+    """Its names may be chemical formulae, which pre-annotation finds and extraction normalises."""
 
 
 class Ontology(BaseModel):
@@ -53,6 +55,10 @@ class Ontology(BaseModel):
     @cached_property
     def roles(self) -> dict[str, Role]:
         return {label.name: label.role for label in self.labels}
+
+    @cached_property
+    def formula_labels(self) -> tuple[str, ...]:
+        return tuple(label.name for label in self.labels if label.formulae)
 
     @cached_property
     def colours(self) -> dict[str, str]:
