@@ -24,7 +24,7 @@ def search_records(db: Database, words: str = "", property: str = "", page: int 
     conditions, parameters = ["true"], []
     # Only letters and digits reach FTS5, in quotes, so that nothing typed is taken for its syntax.
     if terms := re.findall(r"[^\W_]+", re.sub(r"[_^]\{|\}", "", words))[:MOST_WORDS]:
-        conditions.append("key in (select rowid from extracted_words where extracted_words match ?)")
+        conditions.append("document in (select rowid from abstract_words where abstract_words match ?)")
         parameters.append(" ".join(f'"{term}"*' for term in terms))
     if property:
         conditions.append("property = ?")

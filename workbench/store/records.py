@@ -8,10 +8,11 @@ from typing import Any, Literal
 from sqlite_utils import Database
 
 from extraction.records import Record
+from workbench.store.abstract_words import index_abstracts
 
 JSON_FIELDS = ("components", "monomers", "conditions")
 RECORD_FIELDS = tuple(field.name for field in fields(Record))
-ROW_FIELDS = (*RECORD_FIELDS, "model", "as_reported")
+ROW_FIELDS = (*RECORD_FIELDS, "model", "as_reported", "review", "correction")
 _REPORTED_UNIT = "coalesce(json_extract(as_reported, '$.unit'), unit)"
 _INSERT = f"insert into extracted (document, added_in, {', '.join(ROW_FIELDS)}) values (?, ?{', ?' * len(ROW_FIELDS)})"
 
@@ -21,22 +22,26 @@ def record_row(record: Record, model: str) -> tuple[object, ...]:
         json.dumps(getattr(record, name), ensure_ascii=False) if name in JSON_FIELDS else getattr(record, name)
         for name in RECORD_FIELDS
     )
-    return (*cells, model, None)
+    return (*cells, model, None, None, None)
 
 
 def decoded(row: dict[str, Any]) -> dict[str, Any]:
-    return row | {name: json.loads(row[name]) for name in JSON_FIELDS}
+    return row | {name: json.loads(row[name]) for name in JSON_FIELDS if name in row}
 
 
 def replace_records(db: Database, run: int, rows: Mapping[int, Sequence[tuple[object, ...]]]) -> None:
     """Give each document these rows, made by `record_row`, from this run on."""
     _retire(db, run, "document", list(rows))
     db.conn.executemany(_INSERT, ((document, run, *row) for document, theirs in rows.items() for row in theirs))
+    index_abstracts(db, [document for document, theirs in rows.items() if theirs])
 
 
 def publish(db: Database, run: int) -> None:
     """The last step of a run, in the transaction that marks it as finished."""
+    from workbench.store.record_index import save_index
+
     db.execute("delete from extracted where removed_in <= ?", (run,))
+    save_index(db, run)
 
 
 def replace_row(db: Database, run: int, row: dict[str, Any]) -> None:

@@ -1,0 +1,171 @@
+"""The published records as columns in memory, which any mix of filters can scan in milliseconds.
+
+A run stores the columns when it is published. Each process reads them once, and then follows `touched_records`.
+"""
+
+import hashlib
+import json
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+import pyarrow
+from sqlite_utils import Database
+
+from guidelines.spelling import name_key
+
+CHUNK = 20_000
+BETWEEN_NAMES = "|"
+_STORED = {
+    "key": "int64",
+    "document": "int32",
+    "value_start": "int32",
+    "year": "float32",
+    "property": "category",
+    "unit": "category",
+    "polymer_class": "category",
+    "composition": "category",
+    "qualifier": "category",
+    "review": "category",
+    "value": "float64",
+    "low": "float64",
+    "high": "float64",
+    "confidence": "float64",
+    "flagged": "bool",
+}
+_DERIVED = {
+    "material": "int64",  # `material_code` of the standard name, or else of the name as written; 0 if there is none
+    "written": "int64",  # `material_code` of the name as written
+    "letters": "str",  # `letters_of` the name as written
+    "others": "str",  # `letters_of` each other component's names, between `BETWEEN_NAMES`
+    "sample": "int64",  # equal for one material with the same other components in the same amounts
+}
+_READ = """select published.key, document, value_start, year, property, unit, polymer_class, composition, qualifier,
+    review, value, low, high, confidence, flag is not null, material, material_normalized, components
+    from published cross join documents on documents.key = document where published.key in ({}) order by 1"""
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    stamp: int | None
+    last_touch: tuple[int, int] | None
+    frame: pd.DataFrame
+
+
+_loaded: _Loaded | None = None
+_loading = threading.Lock()
+
+
+@lru_cache(maxsize=2**16)
+def material_code(name: str | None) -> int:
+    """Equal for two spellings of one name."""
+    return _code(name_key(name)) if name else 0
+
+
+@lru_cache(maxsize=2**16)
+def letters_of(name: str | None) -> str:
+    """A name without its case and punctuation."""
+    return name_key(name.lower()) if name else ""
+
+
+@contextmanager
+def indexed_records(db: Database) -> Iterator[pd.DataFrame]:
+    """The columns, to be read only. Inside the block the database stays as it was, so each `key` has its row."""
+    global _loaded
+    own_transaction = not db.conn.in_transaction
+    try:
+        with _loading:
+            if own_transaction:
+                db.conn.execute("begin")
+            current = _loaded = _caught_up(db, _loaded)
+        yield current.frame
+    finally:
+        if own_transaction:
+            db.conn.rollback()
+
+
+def save_index(db: Database, run: int) -> None:
+    changed = "select record from touched_records union select key from extracted where added_in = ?"
+    frame = _patched(db, _stored_frame(db), changed, (run,)).sort_values(["document", "value_start", "key"])
+    for name in frame.select_dtypes("category"):
+        frame[name] = frame[name].cat.remove_unused_categories()
+    table = pyarrow.Table.from_pandas(frame, preserve_index=False).combine_chunks()
+    file = pyarrow.BufferOutputStream()
+    with pyarrow.ipc.new_file(file, table.schema, options=pyarrow.ipc.IpcWriteOptions(compression="lz4")) as writer:
+        writer.write_table(table)
+    db.execute("delete from record_index")
+    db.execute("delete from touched_records")
+    db.execute("insert into record_index (columns) values (?)", (memoryview(file.getvalue()),))
+
+
+def _caught_up(db: Database, loaded: _Loaded | None) -> _Loaded:
+    (stamp,) = db.execute("select max(stamp) from record_index").fetchone()
+    last_touch = db.execute("select number, stamp from touched_records order by number desc limit 1").fetchone()
+    known = "select 1 from touched_records where number = ? and stamp = ?"
+    if (
+        not loaded
+        or loaded.stamp != stamp
+        or (loaded.last_touch and not db.execute(known, loaded.last_touch).fetchone())
+    ):
+        loaded = _Loaded(stamp, None, _stored_frame(db))
+    if loaded.last_touch == last_touch:
+        return loaded
+    since = loaded.last_touch[0] if loaded.last_touch else 0
+    changed = "select record from touched_records where number > ?"
+    return _Loaded(stamp, last_touch, _patched(db, loaded.frame, changed, (since,)))
+
+
+def _stored_frame(db: Database) -> pd.DataFrame:
+    row = db.execute("select columns from record_index").fetchone()
+    return pyarrow.ipc.open_file(row[0]).read_pandas() if row else _frame([])
+
+
+def _patched(db: Database, frame: pd.DataFrame, changed: str, parameters: tuple[int]) -> pd.DataFrame:
+    """With the rows whose keys the query `changed` gives read again."""
+    keys = np.fromiter((key for (key,) in db.execute(changed, parameters)), np.int64)
+    parts = [frame[~np.isin(frame["key"], keys)]]
+    cursor = db.execute(_READ.format(changed), parameters)
+    while rows := cursor.fetchmany(CHUNK):
+        parts.append(_frame(rows))
+    columns = {}
+    for name, kind in (_STORED | _DERIVED).items():
+        pieces = [part[name] for part in parts if len(part)] or [frame[name][:0]]
+        if kind == "category":
+            columns[name] = pd.Series(pd.api.types.union_categoricals([_of_text(piece) for piece in pieces]))
+        else:
+            columns[name] = pd.concat(pieces, ignore_index=True)
+    return pd.DataFrame(columns, copy=False)
+
+
+def _of_text(column: pd.Series) -> pd.Series:
+    """A column that is null throughout has categories of no type, which cannot be joined to others."""
+    return column if len(column.cat.categories) else column.cat.set_categories(pd.Index([], dtype="str"))
+
+
+def _frame(rows: Iterable[tuple[str, ...]]) -> pd.DataFrame:
+    kinds = _STORED | _DERIVED
+    return pd.DataFrame([(*row[:-3], *_derived(*row[-3:])) for row in rows], columns=list(kinds)).astype(kinds)
+
+
+def _derived(written: str | None, standard: str | None, components: str) -> tuple[int, int, str, str, int]:
+    material = material_code(standard or written)
+    others, amounts = _others(components)
+    return material, material_code(written), letters_of(written), others, material ^ amounts
+
+
+@lru_cache(maxsize=2**12)
+def _others(components: str) -> tuple[str, int]:
+    parts = json.loads(components)
+    if not parts:
+        return "", 0
+    names = dict.fromkeys(letters_of(name) for part in parts for name in (part["material"], part["normalized"]) if name)
+    amounts = sorted((name_key(part["normalized"] or part["material"]), part["amount"] or "") for part in parts)
+    return BETWEEN_NAMES.join(["", *names, ""]), _code(repr(amounts))
+
+
+def _code(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)
