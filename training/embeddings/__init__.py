@@ -1,0 +1,1 @@
+"""Word vectors learned from a corpus, after Weston et al. (2019)."""

@@ -1,0 +1,3 @@
+"""A workspace's word vectors."""
+
+EPOCHS = 30
