@@ -10,6 +10,7 @@ from annotation.sentences import sentences
 from extraction.changes import settle_values
 from extraction.composition import Composer
 from extraction.conditions import find_conditions
+from extraction.entities import Entity, EntityNamer
 from extraction.linking.conditions import link_conditions
 from extraction.linking.lists import sample_lists, value_runs
 from extraction.linking.names import Link, link_names
@@ -48,7 +49,11 @@ class Extractor:
         self._roles = guidelines.ontology.roles
         self._index = PropertyIndex(guidelines)
         self._resolver = MaterialResolver(guidelines)
+        self._namer = EntityNamer(guidelines, self._resolver, self._index)
         self._values_are_labelled = Role.VALUE in self._roles.values()
+
+    def entities(self, text: str, spans: Sequence[Span]) -> list[Entity]:
+        return self._namer.entities(text, spans)
 
     def extract(self, text: str, spans: Sequence[Span]) -> list[Record]:
         """In the order of their values. If the ontology has no label for values, any quantity may be one."""

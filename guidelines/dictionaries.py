@@ -30,14 +30,20 @@ class Term:
     """Stands for longer names that end in it too, as "* strength" does for "peel strength"."""
     properties: tuple[Property, ...] = ()
     """The properties that it may name, whose units tell its values from other numbers."""
+    standard_name: str = ""
+    """What records and entities call it."""
 
 
 def load_terms(guidelines: Guidelines) -> list[Term]:
     """Weakest first: where two are spelled alike, the later one stands."""
+    return [*_polymer_terms(guidelines), *_property_terms(guidelines), *listed_terms(guidelines)]
+
+
+def listed_terms(guidelines: Guidelines) -> list[Term]:
+    """Those of the dictionaries alone."""
     folders = (DICTIONARIES_FOLDER, GROWN_DICTIONARY_FOLDER, ADDED_DICTIONARIES_FOLDER)
     paths = [path for folder in folders for path in sorted((guidelines.folder / folder).glob("*.csv"))]
-    listed = [term for path in paths for term in read_terms(path, guidelines.ontology)]
-    return [*_polymer_terms(guidelines), *_property_terms(guidelines), *listed]
+    return [term for path in paths for term in read_terms(path, guidelines.ontology)]
 
 
 def read_terms(path: Path, ontology: Ontology) -> Iterator[Term]:
@@ -50,7 +56,8 @@ def read_terms(path: Path, ontology: Ontology) -> Iterator[Term]:
             raise UserError(f"{where}: there is no label {row['label']!r}. Use one of {', '.join(ontology.names)}.")
         units = [unit.strip() for unit in row.get("unit", "").split(SEPARATOR) if unit.strip()]
         properties = tuple(Property(text, unit="" if unit == PURE_NUMBER else unit) for unit in units)
-        yield Term(text, label, yes_or_no(row.get("use", ""), True, where), text != row["term"], properties)
+        used = yes_or_no(row.get("use", ""), True, where)
+        yield Term(text, label, used, text != row["term"], properties, row.get("standard_name", ""))
 
 
 def _polymer_terms(guidelines: Guidelines) -> Iterable[Term]:

@@ -35,6 +35,8 @@ def find_definitions(
         first, last = bisect_right(starts, pair.long_start), bisect_left(starts, pair.long_end)
         if first and mentions[first - 1].end > pair.long_start:
             first -= 1
+        if short.is_formula and last - first == 1 and readings[first].is_formula:
+            continue  # "MoS2 (MoSe2)" names two.
         if last - first != 1:
             yield Definition(short, _meaning(short, read(pair.long)), None)
         elif _agree(short, readings[first]):
@@ -79,10 +81,12 @@ def _narrows(short: Reading, long: Reading) -> bool:
 
 def _derivative(short: Reading, long: Reading) -> Reading | None:
     """Letters that a polymer's name does not account for, as in "polypropylene (PP-Br)", tell of a change to it."""
+    if long.is_formula:
+        return None
     if len(long.usual) == 1 and not long.usual[0].family and sum(map(str.isalpha, short.key)) > 2:
         return Reading(short.key, short.marks, abbreviated=True, polymer_class=long.usual[0].polymer_class)
     return None
 
 
 def _meaning(short: Reading, long: Reading) -> Reading:
-    return short if _narrows(short, long) else long
+    return short if short.is_formula or _narrows(short, long) else long

@@ -41,6 +41,7 @@ class Reading(NamedTuple):
     """For a grade or sample such as Nafion 117 or PI-2, the key of what it is one of."""
     polymer_class: str | None = None
     """Told from the ending of a name that the table lacks."""
+    is_formula: bool = False
 
 
 class NameReader:

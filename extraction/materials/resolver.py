@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from operator import attrgetter
 
 from annotation.documents import Span
 from extraction.materials.definitions import find_definitions
 from extraction.materials.names import NameReader, Reading
 from extraction.materials.variants import misspellings
+from extraction.standard_names import StandardNames, spelling_key
 from guidelines.loader import Guidelines
 from guidelines.ontology import Role
 from guidelines.polymers import Polymer, load_polymers
@@ -34,7 +36,25 @@ class MaterialResolver:
     def __init__(self, guidelines: Guidelines) -> None:
         self._roles = {label: role for label, role in guidelines.ontology.roles.items() if role in MATERIAL_ROLES}
         self._kinds = {label: Role.POLYMER if role in POLYMER_ROLES else label for label, role in self._roles.items()}
-        self._read = NameReader(load_polymers(guidelines)).read
+        self.standard_names = StandardNames(guidelines)
+        self._standard_labels = [label for label in self._roles if label in self.standard_names.labels]
+        self._read_polymer = NameReader(load_polymers(guidelines)).read
+        self._read = lru_cache(maxsize=50_000)(self._read_any) if self._standard_labels else self._read_polymer
+
+    def standard_name(self, label: str, name: str) -> str | None:
+        """Of a name taken by itself, outside any text."""
+        known = _meaning(self._read(name), self._roles[label], set())
+        return known.name if known else None
+
+    def _read_any(self, name: str) -> Reading:
+        """By the polymer table, else as a formula or by the dictionaries."""
+        reading = self._read_polymer(name)
+        for label in () if reading.usual else self._standard_labels:
+            if standard := self.standard_names.of(label, name):
+                formula = self.standard_names.formula(label, name)
+                key = formula or spelling_key(name)
+                return Reading(key, "", abbreviated=False, usual=(Polymer(standard),), is_formula=bool(formula))
+        return reading
 
     def resolve(self, text: str, spans: Iterable[Span]) -> list[Material]:
         """The materials in order of first mention. Spans that are not materials are passed over."""
