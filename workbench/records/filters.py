@@ -49,10 +49,18 @@ class WordFilter:
 
 def open_filter(workspace: "Workspace", name: str | None = None) -> Filter:
     """With no name, the one that the settings name, else `topic`."""
-    name = name or workspace.settings.extraction.filter or TOPIC
+    name = name or filter_in_use(workspace)
     if name not in FILTER_NAMES:
         raise UserError(f"There is no filter {name!r}. Choose one of {', '.join(FILTER_NAMES)}.")
     if name == PAPER:
         # Shetty et al. keep abstracts with "poly", which misses those on PMMA, Nafion or chitosan.
         return WordFilter(name, tuple(word.lower() for word in workspace.guidelines.ontology.candidate_words))
-    return WordFilter(name)
+    if name == NONE:
+        return WordFilter(name)
+    from workbench.relevance.filtering import classifier_filter, topic_filter
+
+    return topic_filter(workspace) if name == TOPIC else classifier_filter(workspace)
+
+
+def filter_in_use(workspace: "Workspace") -> str:
+    return workspace.settings.extraction.filter.strip().lower() or TOPIC

@@ -30,3 +30,22 @@ select paper, max(key) as latest, coalesce(
     case when 2 * sum(relevant) <> count(*) then 2 * sum(relevant) > count(*) end
 ) as relevant
 from current_relevance_marks group by paper;
+
+-- The one classifier. Like its doubts, it can be made again from the marks.
+create table relevance_classifier (
+    trained_at text not null,
+    last_mark integer not null, -- the latest row of relevance_marks that it knew
+    relevant integer not null, -- how many abstracts of each kind it learned from
+    irrelevant integer not null,
+    precision real not null, -- in percent, by cross-validation
+    recall real not null,
+    f1 real not null,
+    kept real, -- the percentage of a sample of unmarked abstracts that it keeps
+    weights text not null -- JSON
+);
+
+-- The abstracts that it would most like to have marked, in the order of their ranks.
+create table relevance_doubts (
+    rank integer primary key,
+    document integer not null references documents
+);
