@@ -45,7 +45,8 @@ _DERIVED = {
     "sample": "int64",  # equal for one material with the same other components in the same amounts
 }
 _READ = """select published.key, document, value_start, year, property, unit, polymer_class, composition, qualifier,
-    review, value, low, high, confidence, flag is not null, material, material_normalized, components
+    review, value, low, high, confidence, flag is not null and review is null,
+    material, material_normalized, components
     from published cross join documents on documents.key = document where published.key in ({}) order by 1"""
 
 

@@ -12,7 +12,7 @@ from workbench.store.abstract_words import index_abstracts
 
 JSON_FIELDS = ("components", "monomers", "conditions")
 RECORD_FIELDS = tuple(field.name for field in fields(Record))
-ROW_FIELDS = (*RECORD_FIELDS, "model", "as_reported", "review", "correction")
+ROW_FIELDS = (*RECORD_FIELDS, "model", "as_reported", "ungrouped", "review", "correction")
 _REPORTED_UNIT = "coalesce(json_extract(as_reported, '$.unit'), unit)"
 _INSERT = f"insert into extracted (document, added_in, {', '.join(ROW_FIELDS)}) values (?, ?{', ?' * len(ROW_FIELDS)})"
 
@@ -22,7 +22,7 @@ def record_row(record: Record, model: str) -> tuple[object, ...]:
         json.dumps(getattr(record, name), ensure_ascii=False) if name in JSON_FIELDS else getattr(record, name)
         for name in RECORD_FIELDS
     )
-    return (*cells, model, None, None, None)
+    return (*cells, model, None, None, None, None)
 
 
 def decoded(row: dict[str, Any]) -> dict[str, Any]:
@@ -70,3 +70,23 @@ def _retire(db: Database, run: int, column: Literal["document", "key"], values: 
 
 def count_records(db: Database) -> int:
     return int(db.execute("select count(*) from published").fetchone()[0])
+
+
+def rows_by_key(db: Database, keys: Sequence[int]) -> list[dict[str, Any]]:
+    """In the order of `keys`, each with its document's `id`, `doi`, `year` and `title`."""
+    return list(
+        db.query(
+            """select extracted.*, documents.id, doi, year, title from json_each(?) as wanted
+            cross join extracted on extracted.key = wanted.value cross join documents on documents.key = document""",
+            [json.dumps(keys)],
+        )
+    )
+
+
+def records_by_key(db: Database, keys: Sequence[int]) -> list[dict[str, Any]]:
+    return [decoded(row) for row in rows_by_key(db, keys)]
+
+
+def records_of_document(db: Database, document: int) -> list[dict[str, Any]]:
+    keys = db.execute("select key from published where document = ? order by value_start, key", (document,))
+    return records_by_key(db, [key for (key,) in keys])

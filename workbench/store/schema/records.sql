@@ -34,6 +34,7 @@ create table extracted (
     value_start integer not null,
     value_end integer not null,
     as_reported text, -- JSON of the numbers and unit, where they were converted to the corpus's usual unit
+    ungrouped text, -- JSON of the cells as extracted, where accepted synonyms have changed them
     -- A row that a curator rejected or replaced is 'overruled': kept so that they can undo it, but shown nowhere.
     review text check (review in ('confirmed', 'edited', 'overruled')),
     correction integer -- the curator's decision that `review` comes from
@@ -44,6 +45,7 @@ create index extracted_by_material on extracted (material);
 create index extracted_by_standard_name on extracted (material_normalized);
 create index extracted_by_run on extracted (added_in, removed_in, review);
 create index extracted_removed on extracted (removed_in) where removed_in is not null;
+create index extracted_grouped on extracted (key) where ungrouped is not null;
 
 create view published_run as select coalesce(max(number), 0) as run from extractions where finished_at is not null;
 
@@ -62,7 +64,7 @@ from documents join published on published.document = documents.key
 order by documents.key, value_start, published.key;
 
 -- The words of each abstract that has ever given a record, by the document's key.
-create virtual table abstract_words using fts5 (words, content = '', tokenize = 'porter unicode61');
+create virtual table abstract_words using fts5 (words, content = '');
 
 -- What searches and plots read: the columns that they filter and group by, as of the last run, in one Arrow file.
 create table record_index (
