@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from pydantic import BaseModel
-from scipy.optimize import minimize
-from scipy.special import expit, logit
 
 from annotation.documents import LabelledDocument, Span
 from training.crf import Floats
@@ -16,7 +14,8 @@ PRIOR_STRENGTH = 2.0
 
 
 def _odds(scores: Floats) -> Floats:
-    return np.asarray(logit(scores.clip(1e-4, 1 - 1e-4)))
+    bounded = scores.clip(1e-4, 1 - 1e-4)
+    return np.log(bounded / (1 - bounded))
 
 
 class Calibration(BaseModel):
@@ -26,11 +25,18 @@ class Calibration(BaseModel):
     shift: float = 0.0
 
     def __call__(self, scores: Floats) -> Floats:
-        return np.asarray(expit(self.slope * _odds(scores) + self.shift))
+        return np.exp(-np.logaddexp(0, -(self.slope * _odds(scores) + self.shift)))
+
+    def applied_to(self, spans: Sequence[Span]) -> list[Span]:
+        """Rounded, since the last digits would depend on which documents were decoded together."""
+        scores = self(np.array([span.score for span in spans])).round(4).tolist()
+        return [Span(span.start, span.end, span.label, score) for span, score in zip(spans, scores, strict=True)]
 
 
 def _fit(scores: Floats, right: Floats) -> Calibration:
     """A prior keeps a handful of spans from moving the scores far, and the bound keeps their order."""
+    from scipy.optimize import minimize
+
     odds = _odds(scores)
 
     def cost(line: Floats) -> float:

@@ -60,8 +60,11 @@ def _is_enough(shared: int, *sizes: int) -> bool:
     return shared >= max(SHARE_OF_SHORTER * min(sizes), min(LONG_OVERLAP_PHRASES, SHARE_OF_LONGER * max(sizes)))
 
 
-def save_fingerprints(path: Path, texts: Iterable[str]) -> None:
-    path.write_text(json.dumps([[found.whole, sorted(found.phrases)] for found in map(fingerprint, texts)]), "utf-8")
+def save_fingerprints(path: Path, texts: Iterable[str], inherited: Path | None = None) -> None:
+    """With those in the file `inherited`, if there is one."""
+    rows = dict(json.loads(inherited.read_text("utf-8"))) if inherited and inherited.is_file() else {}
+    rows |= {found.whole: sorted(found.phrases) for found in map(fingerprint, texts)}
+    path.write_text(json.dumps(list(rows.items())), "utf-8")
 
 
 def load_fingerprints(path: Path) -> NearDuplicates[int]:

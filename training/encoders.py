@@ -89,3 +89,11 @@ def load_subword_vectors(name: str, progress: Progress) -> tuple[torch.Tensor, T
         return torch.zeros(1, 1), Tokenizer(WordLevel({"": 0}, unk_token=""))
     with safe_open(weights, "pt") as tensors:
         return tensors.get_tensor("embeddings.word_embeddings.weight"), Tokenizer.from_file(tokenizer)
+
+
+def load_with_head(name: str, auto_class: Any) -> tuple["PreTrainedModel", "PreTrainedTokenizerBase", set[str]]:
+    """As `load_pretrained`, with the names of the weights that the checkpoint lacks and that are therefore random."""
+    loaded: Any
+    loaded, tokenizer = load_pretrained(name, auto_class, output_loading_info=True)
+    model, details = loaded
+    return model.to(best_device()), tokenizer, set(details["missing_keys"])

@@ -36,7 +36,7 @@ def common_features(texts: Iterable[str]) -> list[str]:
     """Those of two texts or more. The rest are left unknown, so that training meets new words as tagging will."""
     features_of = lru_cache(maxsize=None)(spelling_features)
     counts: Counter[str] = Counter()
-    for text in texts:
+    for text in set(texts):
         words = {text[start:end] for start, end in word_tokens(text)}
         counts.update({feature for word in words for feature in features_of(word)})
     return sorted(feature for feature, count in counts.items() if count > 1)

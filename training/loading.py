@@ -7,8 +7,9 @@ from safetensors.torch import load_file
 from tokenizers import Tokenizer
 
 from guidelines.errors import UserError
+from training.design import DESIGN_FILE, TOKENIZER_FILE, WEIGHTS_FILE, Design
 from training.encoders import first_line
-from training.model import DESIGN_FILE, TOKENIZER_FILE, WEIGHTS_FILE, Design, NetworkTagger
+from training.model import NetworkTagger
 
 
 def load_tagger(folder: Path, name: str) -> NetworkTagger:

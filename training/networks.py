@@ -79,20 +79,40 @@ def lighten_dropout(encoder: "PreTrainedModel") -> None:
             module.dropout = nn.Dropout(0) if hasattr(module, "query") else Dropout(dropout.p)
 
 
-def encode_words(encoder: "PreTrainedModel", inputs: Inputs) -> Tensor:
-    """Each word's state, from whichever window gives it the most context."""
-    assert inputs.subwords is not None
-    ids, attended, owners = inputs.subwords
-    with torch.autocast("cuda", torch.bfloat16, enabled=ids.is_cuda and torch.cuda.is_bf16_supported(False)):
-        states = encoder(input_ids=ids, attention_mask=attended).last_hidden_state
-    flat, words = states.float().flatten(0, 1), inputs.words.words
-    means = group_means(flat, owners.flatten() + 1, words.numel() + 1, torch.ones_like(flat[:, :1]))
-    return means[1:].view(*words.shape, -1)
+def half_precision(device: torch.device, training: bool) -> torch.autocast:
+    """On a GPU only. Gradients need bfloat16's range, which older cards lack; tagging does with float16."""
+    enabled = device.type == "cuda" and (not training or torch.cuda.is_bf16_supported(False))
+    return torch.autocast("cuda", torch.bfloat16 if training else torch.float16, enabled=enabled)
+
+
+def encode_words(encoder: "PreTrainedModel", subwords: SubwordBatch[Tensor] | None, words: Tensor) -> Tensor:
+    """Each word's state, from whichever window gives it the most context. `words` gives only the batch's shape."""
+    assert subwords is not None
+    with half_precision(words.device, encoder.training):
+        states = encoder(input_ids=subwords.ids, attention_mask=subwords.attended).last_hidden_state
+    flat, (rows, width) = states.float().flatten(0, 1), words.shape
+    means = group_means(flat, subwords.owners.flatten() + 1, rows * width + 1, torch.ones_like(flat[:, :1]))
+    return means[1:].view(rows, width, -1)
 
 
 class Network(nn.Module):
     transitions: Tensor
     encoder: "PreTrainedModel | None"
+
+    def forward(self, inputs: Inputs) -> Tensor:
+        batch = inputs.words
+        words = functional.embedding(batch.words, self.describe(batch.features, batch.feature_starts, inputs.meanings))
+        return self.read(words, batch.cues, batch.repeats, batch.lengths, inputs.subwords)
+
+    def describe(self, features: Tensor, starts: Tensor, meanings: Tensor) -> Tensor:
+        """A vector for each distinct word. It owes nothing to the word's place, so tagging can keep it."""
+        raise NotImplementedError
+
+    def read(
+        self, words: Tensor, cues: Tensor, repeats: Tensor, lengths: Tensor, subwords: SubwordBatch[Tensor] | None
+    ) -> Tensor:
+        """Emissions, given the words' vectors in their places."""
+        raise NotImplementedError
 
 
 class LinearNetwork(Network):
@@ -104,9 +124,14 @@ class LinearNetwork(Network):
         self.output = nn.Sequential(nn.Dropout(0.2), nn.Linear(encoder.config.hidden_size, tags))
         self.register_buffer("transitions", torch.zeros(tags, tags))
 
-    def forward(self, inputs: Inputs) -> Tensor:
+    def describe(self, features: Tensor, starts: Tensor, meanings: Tensor) -> Tensor:
+        return meanings[:, :1]  # never read
+
+    def read(
+        self, words: Tensor, cues: Tensor, repeats: Tensor, lengths: Tensor, subwords: SubwordBatch[Tensor] | None
+    ) -> Tensor:
         assert self.encoder is not None
-        emissions: Tensor = self.output(encode_words(self.encoder, inputs))
+        emissions: Tensor = self.output(encode_words(self.encoder, subwords, repeats))
         return emissions
 
 
@@ -136,24 +161,22 @@ class RecurrentNetwork(Network):
             self.transitions[1::2, 2::2].fill_diagonal_(2)
             self.transitions[2::2, 2::2].fill_diagonal_(3)
 
-    def forward(self, inputs: Inputs) -> Tensor:
-        batch = inputs.words
-        cues = batch.cues + torch.arange(CUES).to(batch.cues) * (self.cues.num_embeddings // CUES)
-        encoded = [self.dropout(encode_words(self.encoder, inputs))] if self.encoder else []
-        words = torch.cat(
-            [functional.embedding(batch.words, self._distinct_words(inputs)), self.cues(cues).sum(dim=2)], dim=2
-        )
-        states = self.dropout(self.context(torch.cat([self.dropout(words), *encoded], dim=2), batch.lengths))
-        mixed = self.mix(torch.cat([states, self._elsewhere(states, batch.repeats)], dim=2)).relu()
-        reviewed = self.dropout(self.review(mixed, batch.lengths))
+    def read(
+        self, words: Tensor, cues: Tensor, repeats: Tensor, lengths: Tensor, subwords: SubwordBatch[Tensor] | None
+    ) -> Tensor:
+        cues = cues + torch.arange(CUES, device=cues.device) * (self.cues.num_embeddings // CUES)
+        encoded = [self.dropout(encode_words(self.encoder, subwords, repeats))] if self.encoder else []
+        words = torch.cat([words, self.cues(cues).sum(dim=2)], dim=2)
+        states = self.dropout(self.context(torch.cat([self.dropout(words), *encoded], dim=2), lengths))
+        mixed = self.mix(torch.cat([states, self._elsewhere(states, repeats)], dim=2)).relu()
+        reviewed = self.dropout(self.review(mixed, lengths))
         emissions: Tensor = self.output(torch.cat([states, reviewed, *encoded], dim=2))
         return emissions
 
-    def _distinct_words(self, inputs: Inputs) -> Tensor:
+    def describe(self, features: Tensor, starts: Tensor, meanings: Tensor) -> Tensor:
         """What is dropped from a word is dropped wherever it occurs, as if the word were new."""
-        batch = inputs.words
-        kept = self.dropout(torch.ones_like(batch.features, dtype=torch.float32))
-        parts = [self.spelling(batch.features, batch.feature_starts, kept), self.meaning(inputs.meanings)]
+        kept = self.dropout(torch.ones_like(features, dtype=torch.float32))
+        parts = [self.spelling(features, starts, kept), self.meaning(meanings)]
         if self.training:
             parts = [part * (torch.rand_like(part[:, :1]) > WORD_DROPOUT) for part in parts]
         return torch.cat(parts, dim=1)
@@ -162,7 +185,7 @@ class RecurrentNetwork(Network):
         """A weighted mean over the word's occurrences, which carries an abbreviation's definition to its uses."""
         flat = states.flatten(0, 1)
         weights = self.salience(flat).clamp(-8, 8).exp()
-        return functional.embedding(repeats, group_means(flat, repeats.flatten(), len(flat), weights))
+        return functional.embedding(repeats, group_means(flat, repeats.flatten(), flat.shape[0], weights))
 
 
 class Committee(nn.Module):
@@ -182,13 +205,19 @@ class Committee(nn.Module):
         assert isinstance(vectors, Tensor)
         return vectors.detach()
 
-    def meanings(self, batch: Batch[Tensor]) -> Tensor:
-        means = functional.embedding_bag(batch.subwords, self.subword_vectors, batch.subword_starts).float()
-        return functional.layer_norm(means, means.shape[1:])
+    def meanings(self, subwords: Tensor, starts: Tensor) -> Tensor:
+        vectors = self.subword_vectors
+        return functional.layer_norm(functional.embedding_bag(subwords, vectors, starts).float(), vectors.shape[1:])
 
     def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
-        """Emissions and transitions. An encoder's network counts as much as all the others together."""
+        """Emissions and transitions."""
+        return self.vote([member(inputs) for member in self.members]), self.transitions
+
+    @property
+    def transitions(self) -> Tensor:
+        return self.vote([member.transitions for member in self.members])
+
+    def vote(self, scores: Sequence[Tensor]) -> Tensor:
+        """An encoder's network counts as much as all the others together."""
         votes = [max(len(self.members) - 1, 1) if member.encoder else 1 for member in self.members]
-        shares = torch.tensor(votes, device=inputs.meanings.device) / sum(votes)
-        emissions = torch.stack([member(inputs) for member in self.members], dim=-1)
-        return emissions @ shares, torch.stack([member.transitions for member in self.members], dim=-1) @ shares
+        return torch.stack([theirs * (count / sum(votes)) for theirs, count in zip(scores, votes, strict=True)]).sum(0)

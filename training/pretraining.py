@@ -17,9 +17,8 @@ from transformers import AutoModelForMaskedLM, DataCollatorForLanguageModeling
 
 from annotation.progress import SILENT, Progress
 from guidelines.errors import UserError
-from training.adoption import load_with_head
 from training.checkpoints import CHECKPOINT_FILE
-from training.encoders import window_size
+from training.encoders import load_with_head, window_size
 from training.recipes import Recipe
 from training.trainer import CORE_FLOPS, LONG_RUN_HOURS
 from training.windows import windows

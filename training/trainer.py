@@ -18,11 +18,12 @@ from guidelines.loader import Guidelines
 from training.calibration import calibrate
 from training.checkpoints import CHECKPOINT_FILE, Epoch, resume, save_checkpoint
 from training.cues import Dictionaries
+from training.design import Design
 from training.encoders import load_encoder, load_subword_vectors
 from training.examples import check_examples, example_table, shuffled_batches
 from training.features import common_features
 from training.learner import Learner
-from training.model import Design, NetworkTagger
+from training.model import NetworkTagger
 from training.networks import Network
 from training.recipes import COMPACT, Recipe
 from training.scoring import score

@@ -77,6 +77,31 @@ def pretrain(encoder: str | None, epochs: int, abstracts: int | None, seed: int,
 
 
 @click.command()
+@click.option("--teacher", metavar="NAME", help="The current model by default.")
+@click.option(
+    "--abstracts",
+    type=click.IntRange(1, 50_000),
+    default=3000,
+    show_default=True,
+    metavar="N",
+    help="How many unlabelled abstracts the teacher tags.",
+)
+@seed_option
+@json_option
+def distil(teacher: str | None, abstracts: int, seed: int, as_json: bool) -> None:
+    """Train a `fast` model to tag as a larger one does, for quick extraction or as a screen.
+
+    The student does not become the current model.
+    """
+    from workbench.cli.terminal import terminal_progress
+    from workbench.models.distil import distil_model
+
+    with terminal_progress() as progress:
+        result = distil_model(open_workspace(), progress, teacher, abstracts, seed)
+    _print_registration(result, as_json)
+
+
+@click.command()
 @click.argument("file", type=click.Path(exists=True, path_type=Path))
 @model_option
 @json_option
@@ -145,13 +170,14 @@ def list_models(as_json: bool) -> None:
 def show(name: str, as_json: bool) -> None:
     """Show how a model was made and how it scored."""
     from workbench.cli.terminal import print_table
-    from workbench.models.current import named_model
+    from workbench.models.current import model_facts, named_model
 
-    model = named_model(open_workspace(), name)
+    workspace = open_workspace()
+    model = named_model(workspace, name)
     if as_json:
         print_json(_as_json(model))
         return
-    print_table(["Model", name], model.card.facts)
+    print_table(["Model", name], model_facts(workspace, model))
     for side, scores in (("Validation", model.card.validation), ("Test", model.card.test)):
         if scores:
             click.echo()
@@ -178,6 +204,18 @@ def promote(name: str) -> None:
     from workbench.models import current
 
     click.echo(current.promote(open_workspace(), name))
+
+
+@models.command()
+@click.argument("name", required=False)
+def optimise(name: str | None) -> None:
+    """Make and check a model's fast form again. Every new model gets one by itself."""
+    from workbench.cli.terminal import terminal_progress
+    from workbench.models.optimising import optimise_model
+
+    with terminal_progress() as progress:
+        outcome = optimise_model(open_workspace(), progress, name)
+    click.echo(outcome)
 
 
 @models.command()
@@ -259,4 +297,4 @@ def _print_evaluation(title: str, evaluation: "Evaluation") -> None:
     print_table(["Label", "Labelled", "Predicted", "Precision", "Recall", "F1 (95% interval)"], rows)
 
 
-COMMANDS: list[click.Command] = [train, pretrain, evaluate, tag, models]
+COMMANDS: list[click.Command] = [train, pretrain, distil, evaluate, tag, models]

@@ -1,14 +1,15 @@
-"""Which model is in use, opening it, and changing it. Only opening a model imports torch."""
+"""Which model is in use, opening it, and changing it."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
 from pathlib import Path
 
-from annotation.documents import Document, Span
 from annotation.tagger import Tagger
 from guidelines.errors import UserError
 from guidelines.ontology import Ontology
 from training.cards import Card
+from training.opening import open_tagger
+from training.optimised.report import Optimisation
+from training.relabelling import Relabelled
 from workbench.store.database import transaction
 from workbench.store.models import ModelInfo, add_promotion, all_models, find_model, promotions, repeat_promotion
 from workbench.workspace import Workspace
@@ -26,6 +27,11 @@ def named_model(workspace: Workspace, name: str) -> ModelInfo:
     names = ", ".join(model.name for model in all_models(workspace.db))
     advice = f"Choose one of {names}." if names else "Make one with `workbench train`."
     raise UserError(f"There is no model called {name!r}. {advice}")
+
+
+def model_facts(workspace: Workspace, model: ModelInfo) -> list[tuple[str, str]]:
+    optimisation = Optimisation.of(model_folder(workspace, model.name))
+    return [*model.card.facts, ("Optimised", optimisation.summary if optimisation else "not yet")]
 
 
 def current_model(workspace: Workspace) -> ModelInfo | None:
@@ -46,51 +52,26 @@ def load_model(workspace: Workspace, name: str | None = None) -> Tagger | None:
     return open_registered(workspace, model) if model else None
 
 
-def open_registered(workspace: Workspace, model: ModelInfo) -> Tagger:
+def open_registered(workspace: Workspace, model: ModelInfo) -> Relabelled:
     return open_model(model_folder(workspace, model.name), model.name, model.card, workspace.guidelines.ontology)
 
 
-def open_model(folder: Path, name: str, card: Card, ontology: Ontology) -> Tagger:
+def open_model(folder: Path, name: str, card: Card, ontology: Ontology, threads: int = 0) -> Relabelled:
     """A tagger that speaks today's ontology, whatever has been renamed, merged or removed since it was trained."""
+    tagger = open_tagger(existing_folder(folder), name, card.recipe, threads)
+    return Relabelled(tagger, present_names(card.labels, ontology))
+
+
+def existing_folder(folder: Path) -> Path:
     if not folder.is_dir():
         raise UserError(
             f"The folder {folder} is missing. Restore it, or choose another with `workbench models promote`."
         )
-    tagger: Tagger
-    if card.recipe:
-        from training.loading import load_tagger
-
-        tagger = load_tagger(folder, name)
-    else:
-        from training.adoption import CheckpointTagger
-
-        tagger = CheckpointTagger.load(folder, name)
-    return Relabelled(tagger, present_names(card.labels, ontology))
+    return folder
 
 
 def present_names(labels: Mapping[str, str], ontology: Ontology) -> dict[str, str]:
     return {own: present for own, label in labels.items() if (present := ontology.resolve(label))}
-
-
-def relabel(spans: Iterable[Span], labels: Mapping[str, str]) -> list[Span]:
-    return [
-        span if labels[span.label] == span.label else replace(span, label=labels[span.label])
-        for span in spans
-        if span.label in labels
-    ]
-
-
-@dataclass(frozen=True)
-class Relabelled:
-    inner: Tagger
-    labels: Mapping[str, str]
-
-    @property
-    def name(self) -> str:
-        return self.inner.name
-
-    def tag(self, documents: Sequence[Document]) -> list[list[Span]]:
-        return [relabel(spans, self.labels) for spans in self.inner.tag(documents)]
 
 
 def promote(workspace: Workspace, name: str) -> str:

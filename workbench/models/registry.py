@@ -11,11 +11,12 @@ from annotation.progress import Progress
 from annotation.tagger import Tagger
 from guidelines.errors import UserError
 from training.cards import Card, Evaluation, evaluate
-from training.comparison import Comparison, compare
+from training.comparison import FEWEST_FOR_INTERVAL, Comparison, compare
 from training.scoring import score_each
 from training.splitting import DEV, TEST, TRAIN
 from workbench.models.current import current_model, model_folder, now_current, open_model, open_registered
 from workbench.models.data import LabelledData, unseen
+from workbench.models.optimising import optimise_folder
 from workbench.models.tagging import tag_in_batches
 from workbench.store.database import transaction
 from workbench.store.models import ModelInfo, add_model, add_promotion, next_model_name, save_predictions
@@ -39,14 +40,29 @@ def unfinished_folder(parent: Path, work: str) -> Path:
 
 
 def register(
-    workspace: Workspace, folder: Path, card: Card, data: LabelledData, progress: Progress, trained_here: bool
+    workspace: Workspace,
+    folder: Path,
+    card: Card,
+    data: LabelledData,
+    progress: Progress,
+    trained_here: bool,
+    teacher: ModelInfo | None = None,
 ) -> Registration:
-    """Move a finished model's folder into the registry. The caller holds the lock on heavy work."""
+    """Move a finished model's folder into the registry. The caller holds the lock on heavy work.
+
+    A student is compared with its teacher, and does not become the current model.
+    """
     name = next_model_name(workspace.db)
-    tagger = open_model(folder, name, card, workspace.guidelines.ontology)
     validation, test = (unseen(data.split.on(side), folder) for side in (DEV, TEST))
+    optimise_folder(workspace, folder, card, validation, progress)
+    tagger = open_model(folder, name, card, workspace.guidelines.ontology)
     found = _predict(tagger, {**validation, **test}, progress)
-    promoted, card.verdict = _judge(workspace, validation, found, progress)
+    if teacher:
+        comparison = compare_predictions(validation, found, validate_today(workspace, teacher, validation, progress))
+        promoted = False
+        card.verdict = f"It is {comparison.describe(teacher.name)}." if comparison.documents else "It is a student."
+    else:
+        promoted, card.verdict = _judge(workspace, validation, found, progress, trained_here)
     scores = (evaluate_predictions(workspace, documents, found) for documents in (validation, test))
     card.validation, card.test = (evaluation if evaluation.gold else None for evaluation in scores)
     card.save(folder)
@@ -66,6 +82,8 @@ def register(
         folder.rename(home)
     scored = f"has validation F1 {card.validation.f1_text}" if card.validation else "has no validation score"
     outcome = now_current(workspace, name) if promoted else f"To use it anyway: workbench models promote {name}"
+    if teacher:
+        outcome = f"Use it with `workbench extract --model {name}`, or as a screen with `--screen {name}`."
     return Registration(model, promoted, f"{name} ({card.encoder}) {scored}. {card.verdict} {outcome}")
 
 
@@ -84,7 +102,9 @@ def compare_predictions(documents: Documents, ours: Predictions, theirs: Predict
     return compare(*(score_each(gold, [found[key] for key in shared]) for found in (ours, theirs)))
 
 
-def _judge(workspace: Workspace, validation: Documents, found: Predictions, progress: Progress) -> tuple[bool, str]:
+def _judge(
+    workspace: Workspace, validation: Documents, found: Predictions, progress: Progress, trained_here: bool
+) -> tuple[bool, str]:
     """Whether the new model takes over, and why."""
     current = current_model(workspace)
     if current is None:
@@ -97,6 +117,9 @@ def _judge(workspace: Workspace, validation: Documents, found: Predictions, prog
     if not comparison.documents:
         return True, f"No validation document is new to both it and {current.name}, so they were not compared."
     verdict = f"It is {comparison.describe(current.name)}."
+    # A model trained here has more labels behind it than the last. Nothing speaks for one from elsewhere.
+    if not trained_here and comparison.documents < FEWEST_FOR_INTERVAL and comparison.f1 < comparison.other_f1:
+        return False, f"{verdict} So few documents cannot show that it is as good."
     if comparison.significantly_worse and current.card.data is None:
         verdict += f" The training data of {current.name} is unknown, and may include these documents."
     return not comparison.significantly_worse, verdict

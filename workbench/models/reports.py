@@ -10,8 +10,9 @@ from guidelines.errors import UserError
 from training.cards import Evaluation
 from training.comparison import Comparison
 from training.mistakes import Match, Outcome, match_entities
+from training.relabelling import relabel
 from workbench.jobs.lock import heavy_work
-from workbench.models.current import current_model, named_model, present_names, relabel
+from workbench.models.current import current_model, named_model, present_names
 from workbench.models.data import validation_documents
 from workbench.models.registry import Predictions, compare_predictions, evaluate_predictions, validate_today
 from workbench.store.models import stored_predictions

@@ -41,7 +41,7 @@ def train_model(
         for warning in warnings:
             progress.note(f"Warning: {warning}")
         folder = unfinished_folder(workspace.root / MODELS_FOLDER, encoder)
-        described = _describe(workspace, data)
+        described = describe_data(workspace, data)
         card = _finished_card(workspace, folder)
         if card is None or (card.recipe, card.data) != (recipe, described):
             from training.trainer import train
@@ -74,7 +74,7 @@ def _finished_card(workspace: Workspace, folder: Path) -> Card | None:
     return card
 
 
-def _describe(workspace: Workspace, data: LabelledData) -> TrainingData:
+def describe_data(workspace: Workspace, data: LabelledData) -> TrainingData:
     training = data.split.on(TRAIN)
     annotators = {version.annotator for key in training for version in data.sources[key].annotations}
     return TrainingData(

@@ -10,9 +10,11 @@ from annotation.progress import Progress
 from guidelines.errors import UserError
 from guidelines.ontology import Ontology
 from training.cards import CARD_FILE, Card
+from training.design import DESIGN_FILE
+from training.relabelling import Relabelled
 from training.splitting import DEV
 from workbench.jobs.lock import heavy_work
-from workbench.models.current import MODELS_FOLDER, Relabelled, model_folder, named_model
+from workbench.models.current import MODELS_FOLDER, model_folder, named_model
 from workbench.models.data import labelled_data
 from workbench.models.registry import Registration, register, unfinished_folder
 from workbench.workspace import Workspace
@@ -23,18 +25,19 @@ MODEL_SUFFIXES = (".safetensors", ".json", ".txt", ".model")
 
 def adopt_model(workspace: Workspace, source: str, renames: Mapping[str, str], progress: Progress) -> Registration:
     """Register a Hugging Face token-classification checkpoint, given by hub id or folder."""
-    from training.adoption import CheckpointTagger
+    from training.adoption import Checkpoint
     from training.calibration import calibrate
 
     with _arrival(workspace) as folder:
         progress.stage(f"Loading {source}")
-        checkpoint = CheckpointTagger(source, source)
-        labels = _map_labels(checkpoint.labels, renames, workspace.guidelines.ontology, progress)
+        checkpoint = Checkpoint(source)
+        tagger = checkpoint.tagger(source)
+        labels = _map_labels(tagger.design.labels, renames, workspace.guidelines.ontology, progress)
         data = labelled_data(workspace)
         validation = list(data.split.on(DEV).values())
         progress.stage("Calibrating its confidences")
-        checkpoint.calibration, error = calibrate(validation, Relabelled(checkpoint, labels).tag(validation))
-        checkpoint.save(folder)
+        calibration, error = calibrate(validation, Relabelled(tagger, labels).tag(validation))
+        checkpoint.save(folder, calibration)
         card = Card(origin=f"adopted from {source}", encoder=source, labels=labels, calibration_error=error)
         return register(workspace, folder, card, data, progress, trained_here=False)
 
@@ -54,7 +57,8 @@ def import_model(workspace: Workspace, source: Path, renames: Mapping[str, str],
 
 def export_model(workspace: Workspace, name: str, destination: Path) -> None:
     """One zip file with the weights, the card and hashes of the training texts."""
-    files = sorted(model_folder(workspace, named_model(workspace, name).name).iterdir())
+    folder = model_folder(workspace, named_model(workspace, name).name)
+    files = sorted(path for path in folder.iterdir() if path.is_file())
     with zipfile.ZipFile(destination, "x", strict_timestamps=False) as archive:
         for file in files:
             archive.write(file, file.name)
@@ -85,7 +89,6 @@ def _unpack(source: Path, folder: Path) -> None:
 def _card_for_bare_folder(source: Path, folder: Path) -> Card:
     """A folder that `training.trainer.train` wrote outside any workspace has no card."""
     from training.loading import load_tagger
-    from training.model import DESIGN_FILE
 
     if not (folder / DESIGN_FILE).is_file():
         raise UserError(

@@ -1,81 +1,140 @@
 """From a batch of documents to their records. Touches no database, so it can run anywhere."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
+from pathlib import Path
 
 from annotation.documents import Document, Span
+from annotation.preannotation import DictionaryTagger
 from annotation.tagger import Tagger
 from extraction.extractor import Extractor
 from guidelines.errors import UserError
 from guidelines.loader import Guidelines
-from workbench.records.filters import FILTERS
-from workbench.store.extractions import Reading
+from guidelines.ontology import Ontology, Role
+from training.lattice_tagger import LatticeTagger
+from training.relabelling import Relabelled
+from training.screening import Screen
+from workbench.models.current import MODELS_FOLDER, open_model, present_names
+from workbench.records.filters import Filter
+from workbench.store.extractions import Outcome, Reading, Stamps
 from workbench.store.labels import dump_spans
+from workbench.store.models import ModelInfo
 from workbench.store.records import record_row
+from workbench.workspace import GUIDELINES_FOLDER
+
+FEWEST_FOR_COMMON_FAULT = 8
 
 
 @dataclass(frozen=True)
-class Source:
-    """Where a document's spans come from."""
+class Order:
+    """What every worker of a run is told once."""
 
-    name: str
-    stamp: str
-    """Changes whenever the spans would."""
+    model: ModelInfo | None
+    """None for the dictionaries."""
+    screen: ModelInfo | None
+    filter: Filter
+
+    @property
+    def folders(self) -> list[Path]:
+        """Those of the workspace that a worker reads."""
+        models = (Path(MODELS_FOLDER, model.name) for model in (self.model, self.screen) if model)
+        return [Path(GUIDELINES_FOLDER), *models]
 
 
 @dataclass(frozen=True)
 class Pending:
     key: int
     document: Document
-    source: Source | None
-    """None when only labels are wanted and it has none."""
+    source: str | None
+    """What its records name as their origin. None when only labels are wanted and it has none."""
+    stamps: Stamps
+    """With no stamp for the filter, it is exempt from it."""
     spans: Sequence[Span] | None
     """Known already, from labels or from an earlier run."""
+    screened: bool = False
+    """This screen has dropped it before."""
+    was_kept: bool | None = None
+    """The last filter's answer, where nothing but the filter has changed since."""
 
 
-@dataclass
+def screening_labels(screen: ModelInfo, ontology: Ontology) -> list[str]:
+    """Its own names for values or, where the ontology labels none, for properties."""
+    role = Role.VALUE if ontology.label_for(Role.VALUE) else Role.PROPERTY
+    return [own for own, label in present_names(screen.card.labels, ontology).items() if ontology.roles[label] is role]
+
+
 class Reader:
-    guidelines: Guidelines
-    load_tagger: Callable[[], Tagger]
-    filter: str
-    rules: str
+    def __init__(self, root: Path, order: Order, threads: int) -> None:
+        """`root` holds the order's folders."""
+        self._root, self._order, self._threads = root, order, threads
+        self._guidelines = Guidelines(root / GUIDELINES_FOLDER)
 
     @cached_property
     def _tagger(self) -> Tagger:
-        return self.load_tagger()
+        return self._open(self._order.model) if self._order.model else DictionaryTagger(self._guidelines)
+
+    @cached_property
+    def _screen(self) -> Screen | None:
+        if not (model := self._order.screen):
+            return None
+        tagger = self._open(model).inner
+        assert isinstance(tagger, LatticeTagger)
+        return Screen(tagger, screening_labels(model, self._guidelines.ontology))
 
     @cached_property
     def _extractor(self) -> Extractor:
-        return Extractor(self.guidelines)
+        return Extractor(self._guidelines)
+
+    def _open(self, model: ModelInfo) -> Relabelled:
+        folder = self._root / MODELS_FOLDER / model.name
+        return open_model(folder, model.name, model.card, self._guidelines.ontology, self._threads)
 
     def read(self, batch: Sequence[Pending]) -> list[Reading]:
         """A document that raises an error is marked as failed, and does not take its batch with it."""
-        keep = FILTERS[self.filter]
-        wanted = {found.key for found in batch if found.source and keep(found.document.text, self.guidelines.ontology)}
-        untagged = [found for found in batch if found.key in wanted and found.spans is None]
-        # Loaded here, so that a broken model or table stops the run instead of failing every document.
-        extractor, tag = self._extractor, self._tagger.tag if untagged else lambda _: []
         try:
-            tagged = dict(
-                zip((found.key for found in untagged), tag([found.document for found in untagged]), strict=True)
-            )
-            return [
-                self._reading(extractor, found, tagged.get(found.key, found.spans), found.key in wanted)
-                for found in batch
-            ]
-        except UserError:
+            return self._read(batch)
+        except (UserError, OSError):
             raise
         except Exception as error:
-            if len(batch) > 1:
-                return [reading for found in batch for reading in self.read([found])]
-            return [Reading(batch[0].key, "", self.rules, "failed", f"{type(error).__name__}: {error}")]
+            if len(batch) == 1:
+                return [Reading(batch[0].key, batch[0].stamps, "failed", f"{type(error).__name__}: {error}")]
+        readings = [reading for found in batch for reading in self.read([found])]
+        # Going on would publish a run that has lost its records.
+        errors = [reading.error for reading in readings if reading.error]
+        if len(errors) >= FEWEST_FOR_COMMON_FAULT and not any(reading.outcome == "read" for reading in readings):
+            raise UserError(f"Extraction stopped, since every abstract of a batch failed: {errors[0]}")
+        return readings
 
-    def _reading(self, extractor: Extractor, found: Pending, spans: Sequence[Span] | None, wanted: bool) -> Reading:
-        if found.source is None:
-            return Reading(found.key, "", self.rules, "unlabelled")
-        stored = None if spans is None else dump_spans(spans)
-        if not wanted or spans is None:
-            return Reading(found.key, found.source.stamp, self.rules, "filtered", spans=stored)
-        rows = [record_row(record, found.source.name) for record in extractor.extract(found.document.text, spans)]
-        return Reading(found.key, found.source.stamp, self.rules, "read", spans=stored, rows=rows)
+    def _read(self, batch: Sequence[Pending]) -> list[Reading]:
+        answers = self._order.filter.keeps([found.document.text for found in batch])
+        outcomes = {found.key: _outcome(found, kept) for found, kept in zip(batch, answers, strict=True)}
+        untagged = [found for found in batch if outcomes[found.key] == "read" and found.spans is None]
+        if untagged and self._screen:
+            passing = self._screen.passes([found.document for found in untagged])
+            outcomes |= {found.key: "screened" for found, passes in zip(untagged, passing, strict=True) if not passes}
+            untagged = list(compress(untagged, passing))
+        spans = self._tagger.tag([found.document for found in untagged]) if untagged else []
+        tagged = {found.key: theirs for found, theirs in zip(untagged, spans, strict=True)}
+        return [self._reading(found, outcomes[found.key], tagged.get(found.key, found.spans)) for found in batch]
+
+    def _reading(self, found: Pending, outcome: Outcome | None, spans: Sequence[Span] | None) -> Reading:
+        if spans is None or outcome is None or found.source is None:
+            return Reading(found.key, found.stamps, outcome)
+        if outcome != "read":
+            return Reading(found.key, found.stamps, outcome, spans=dump_spans(spans))
+        text = found.document.text
+        rows = [record_row(record, found.source) for record in self._extractor.extract(text, spans)]
+        entities = self._extractor.entities(text, spans)
+        return Reading(found.key, found.stamps, outcome, None, dump_spans(spans), rows, entities)
+
+
+def _outcome(found: Pending, kept: bool) -> Outcome | None:
+    """As far as it is known before tagging."""
+    if found.source is None:
+        return "unlabelled"
+    kept = kept or not found.stamps.filter
+    if kept == found.was_kept:
+        return None
+    return "filtered" if not kept else "screened" if found.screened else "read"

@@ -5,7 +5,7 @@ from collections import Counter
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from workbench.models.current import current_model, promote, roll_back
+from workbench.models.current import current_model, model_facts, promote, roll_back
 from workbench.models.encoders import encoder_choices
 from workbench.models.reports import error_report, side_by_side
 from workbench.site.context import current_workspace
@@ -49,6 +49,7 @@ def show(name: str) -> str:
     return render_template(
         "models/show.html",
         model=model,
+        facts=model_facts(workspace, model),
         is_current=model == current_model(workspace),
         report=report,
         outcomes=Counter(mistake.match.outcome.value for mistake in report.mistakes),
@@ -66,6 +67,11 @@ def train() -> ResponseReturnValue:
     if encoder not in encoder_choices(current_workspace()):
         abort(400, "Choose one of the listed encoders.")
     return run_in_background(f"Train {encoder}", "workbench.models.train:train_model", encoder=encoder)
+
+
+@blueprint.post("/<name>/distil")
+def distil(name: str) -> ResponseReturnValue:
+    return run_in_background(f"Distil {name}", "workbench.models.distil:distil_model", teacher=name)
 
 
 @blueprint.post("/rescore")

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from annotation.documents import Document
-from training.adoption import TaggedWord, spans_from_tags
+from training.word_classifier import TaggedWord, spans_from_tags
 from workbench.models.current import current_model, load_model
 from workbench.models.data import labelled_data
 from workbench.models.transfer import export_model

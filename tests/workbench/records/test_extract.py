@@ -91,7 +91,7 @@ def test_readers_see_the_last_whole_run_until_an_interrupted_one_is_completed(co
         extract.extract_records(workspace, Interrupt(), filter="paper")
     assert exported(cli) == before
     assert search_records(workspace.db, "pmma").total == 1
-    assert json.loads(cli("extract", "--filter", "paper", "--json").stdout)["unchanged"] == 1
+    assert json.loads(cli("extract", "--filter", "paper", "--json").stdout)["unchanged"] == 2
     assert exported(cli) == before[1:]
     cli("extract")
     assert exported(cli) == before
