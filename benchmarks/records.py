@@ -24,14 +24,14 @@ CASES = Path(__file__).parents[1] / "tests" / "extraction" / "cases.jsonl"
 Rows = list[dict[str, Any]]
 
 
-def extract(reference: Path, documents: Rows, tagger: str, model: Path | None) -> Rows:
+def extract(reference: Path, documents: Rows, tagger: str, model: Path | None, ontology: str = "polymer") -> Rows:
     with tempfile.TemporaryDirectory() as folder:
 
         def workbench(*arguments: object) -> str:
             command = [sys.executable, "-m", "workbench", "-w", f"{folder}/workspace", *map(str, arguments)]
             return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
-        workbench("init", f"{folder}/workspace", "--encoder", "fast")
+        workbench("init", f"{folder}/workspace", "--encoder", "fast", "--ontology", ontology)
         if tagger == "labels":
             workbench("labels", "import", reference)
         else:

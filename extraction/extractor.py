@@ -1,7 +1,9 @@
 """Text and spans in, records out."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from operator import attrgetter
 from typing import TypeVar
 
@@ -16,6 +18,7 @@ from extraction.linking.lists import sample_lists, value_runs
 from extraction.linking.names import Link, link_names
 from extraction.linking.samples import SampleLinker
 from extraction.linking.shared_units import settle_units
+from extraction.linking.stated import may_have_value, stated_links
 from extraction.linking.ties import LOOKS_BACK
 from extraction.materials import MaterialResolver
 from extraction.mentions import NameFinder, find_samples
@@ -40,6 +43,8 @@ UNKNOWN_UNIT = 0.6
 UNPAIRED = 0.7
 """The same, for one of several values that "respectively" tells apart by something that was not found."""
 
+_FREE_NUMBER = re.compile(r"[0-9](?<![\w{].)")
+
 Located = TypeVar("Located", Span, Sample, Name)
 _start = attrgetter("start")
 
@@ -58,7 +63,7 @@ class Extractor:
     def extract(self, text: str, spans: Sequence[Span]) -> list[Record]:
         """In the order of their values. If the ontology has no label for values, any quantity may be one."""
         found = sort_spans(text, spans, self._roles, self._index)
-        if not (found.values if self._values_are_labelled else found.names):
+        if not (found.values if self._values_are_labelled else spans and Role.PROPERTY in self._roles.values()):
             return []
         names = NameFinder(self._index, text, found.names)
         return list(_Abstract(text, found, names, self._resolver, self._values_are_labelled).records())
@@ -74,20 +79,28 @@ class _Abstract:
         self._sentences: dict[int, Sentence] = {}
         self._cues: dict[Entry, int] = {}
         starts = [start for start, _ in self._bounds]
-        anchors: Sequence[Span | Name] = names.marked if values is None else values
-        self._with_values = {bisect_right(starts, anchor.start) - 1 for anchor in anchors} - {-1}
+        if values is None:
+            self._with_values = {number for number, bounds in enumerate(self._bounds) if self._may_state_value(*bounds)}
+        else:
+            self._with_values = {bisect_right(starts, value.start) - 1 for value in values} - {-1}
         # What follows the last value says nothing about it, unless no polymer has been named by then.
         end = self._bounds[max(self._with_values)][1] if self._with_values else 0
-        materials = _within(spans.materials, 0, end) if spans.first_polymer < end else spans.materials
-        end = max(end, materials[-1].end) if materials is not spans.materials else len(text)
+        materials = _within(spans.materials, 0, end) if spans.first_polymer < end or not end else spans.materials
+        end = max([end, *(last.end for last in materials[-1:])]) if materials is not spans.materials else len(text)
         self._samples = find_samples(text, resolver.resolve(text[:end], materials))
         self._monomers = Monomers(text, self._samples, starts)
-        self._linker = SampleLinker(text, self._samples, starts)
+        self._linker = SampleLinker(text, self._samples, starts, resolver.reads_formulae)
         self._composer = Composer(text, self._samples, self._sentence, self._samples_in, resolver)
 
     def records(self) -> Iterator[Record]:
         for number in sorted(self._with_values):
             yield from self._sentence_records(number)
+
+    def _may_state_value(self, start: int, end: int) -> bool:
+        if not _FREE_NUMBER.search(self._text, start, end):
+            return False
+        names = self._names.complete(_within(self._names.marked, start, end), start, end, end)
+        return any(may_have_value(self._text, name) for name in names)
 
     def _samples_in(self, number: int) -> list[Sample]:
         return _within(self._samples, *self._bounds[number])
@@ -108,6 +121,8 @@ class _Abstract:
                     for name in self._names.complete(names, start, end, reach)
                     if name.marked or not any(other.start < name.end and name.start < other.end for other in taken)
                 ]
+            if values is None:
+                names = [name for name in names if may_have_value(self._text, name)]
             items: list[Item] = [*samples, *names]
             if has_values or amounts:
                 items += read_numbers(self._text, start, end, items, values, amounts)
@@ -119,6 +134,8 @@ class _Abstract:
         runs = value_runs(sentence, settle_values(sentence))
         earlier = _within(self._names.marked, *self._bounds[number - 1]) if number and self._values else []
         links = link_names(sentence, runs, earlier)
+        if self._values is None:
+            links = stated_links(sentence, links)
         if not links:
             return
         links = settle_units(sentence, links)
@@ -128,7 +145,12 @@ class _Abstract:
         choices = self._linker.link(sentence, links, lists)
         conditions = link_conditions(text, sentence, links, find_conditions(text, sentence, [k.value for k in links]))
         written = text[sentence.start : sentence.end]
-        for link, choice in zip(links, choices, strict=True):
+        chosen = [
+            (link, replace(choice, sample=sample, listed=sample) if choice.sharers else choice)
+            for link, choice in zip(links, choices, strict=True)
+            for sample in choice.sharers or [choice.sample]
+        ]
+        for link, choice in chosen:
             value, name = link.value, link.name
             name_start, name_end = name.head or (name.start, name.end)
             standard, reading = self._read(link)
@@ -176,6 +198,8 @@ class _Abstract:
         """The property's standard name, and the value in its unit."""
         name, value = link.name, link.value
         if entries := entries_for(name.meaning, value):
+            if len(entries) > 1:
+                entries = tuple(entry for entry in entries if not read(value, entry).flag) or entries
             entry = entries[0] if len(entries) == 1 else max(entries, key=self._cue_count)
             return entry.property.name, read(value, entry)
         is_standard = any(name_key(entry.property.name) == name_key(name.full_text) for entry in name.meaning.entries)

@@ -30,6 +30,9 @@ _TERM = re.compile(rf"({_ELEMENT}|[)\]])({_AMOUNT})|[(\[,]")
 _SYMBOL = re.compile(_ELEMENT)
 _LATEX_SUBSCRIPT = re.compile(r"_(\w)")
 _PLAIN = str.maketrans("₀₁₂₃₄₅₆₇₈₉−", "0123456789-", "_{} ")
+_PLACEHOLDER = re.compile(r"(?:RE|Ln|Ae|Ch|Pn|TM|[MF]A|[AELMQRTXZ])(?![a-wz])'?")
+_MAY_BE_FAMILY = re.compile(r"(?<![\w{])(?=[A-Za-z]{1,12}(?:\d|_\{))[A-Z](?:[A-Za-z\d]|\.\d|_\{[^{}]{1,16}\}){3,60}")
+_REAL_PART = re.compile(r"[A-Z][a-w]|O(?:_\{)?\d")
 _VALENCE = re.compile(r"\((?:I{1,3}|I?V|VI{1,3})\)")
 
 _WORDS = frozenset({"In", "As", "At", "Be", "He", "Am", "Re", "Tc", "NaN", "GeV", "TeV", "CoV", "SiV", "HeLa", "HiPCO"})
@@ -89,6 +92,19 @@ def find_formulae(text: str) -> Iterator[tuple[int, int]]:
             position = match.end()
         else:
             position = match.start() + 1  # A bracket may only hold the formula.
+
+
+def find_families(text: str) -> Iterator[tuple[int, int]]:
+    """Formulae in which letters stand for a choice of elements or for a molecule: RFe_{2}O_{4}, FASnI3."""
+    for match in _MAY_BE_FAMILY.finditer(text):
+        filled, count = _PLACEHOLDER.subn("La", match[0])
+        if 0 < count < 3 and _REAL_PART.search(_PLACEHOLDER.sub("", match[0])) and is_formula(filled):
+            yield match.span()
+
+
+def elements_of(word: str) -> frozenset[str]:
+    """Empty unless the word is a formula or an element's symbol."""
+    return frozenset(_SYMBOL.findall(word) if is_formula(word) or _SYMBOL.fullmatch(word) else ())
 
 
 def _is_chemistry(terms: tuple[Term, ...], has_markup: bool) -> bool:

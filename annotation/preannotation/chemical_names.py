@@ -48,6 +48,19 @@ _COMPOUND_WORD = re.compile(
     r" (?:acid|ether|ester|[a-z]{0,20}(?:anhydride|chloride|bromide|ketone|sulfone|oxide|amine|acrylate|isocyanate|"
     r"carbonate|methane|propane|benzene|(?:phen|vin)yl))s?\b"
 )
+_ANION = re.compile(
+    r"(?: [a-z]{3,12}(?:ium|um|on|ese|er|ickel|alt|inc|in|ead|uth|ony|en)){0,3} "
+    r"(?:mono?|di|tri|tetra?|pent|hexa|sesqui|oxy)?"
+    r"(?:(?:(?:hydr|per)?ox|sul(?:f|ph)|selen|tellur|nitr|carb|bor|silic|phosph|arsen|antimon|fluor|chlor|brom|iod|hydr"
+    r"|hal|chalcogen)ide|(?:titan|zircon|niob|tantal|vanad|tungst|molybd|alumin|silic|phosph|sul(?:f|ph)|carbon|bor"
+    r"|stann|ruthen|irid|nickel|cupr|mangan)ate|(?:ferr|mangan|cobalt|chrom)ite)s?\b"
+)
+
+
+def with_anion(text: str, end: int) -> int:
+    """The end of a compound's name that opens with an element's, as "germanium dioxide" does."""
+    anion = _ANION.match(text, end)
+    return anion.end() if anion else end
 
 
 def polymer_names(text: str) -> Iterator[Stretch]:

@@ -20,9 +20,16 @@ _A_POLYMER = re.compile(r"(?:(?:co|ter)polymer|elastomer|ionomer|hydrogel|\bolig
 
 
 def apply_definitions(
-    text: str, hits: Sequence[Hit], polymer_labels: Collection[str | None], unlisted_polymer: Term
+    text: str,
+    hits: Sequence[Hit],
+    polymer_labels: Collection[str | None],
+    unlisted_polymer: Term,
+    formulae: Collection[str],
 ) -> list[Hit]:
-    """A defined abbreviation has its long form's label throughout; if that has none, it hides the dictionary's."""
+    """A defined abbreviation has its long form's label throughout; if that has none, it hides the dictionary's.
+
+    The `formulae` are no abbreviations, even in "tungsten ditelluride (WTe2)".
+    """
     starts = [hit.start for hit in hits]
     # A listed abbreviation as long as SAPO-34 is seldom anything else, even if its long form is unknown.
     distinctive = {hit.term.text for hit in hits if len(hit.term.text) > 4}
@@ -32,6 +39,8 @@ def apply_definitions(
         within = [hit for hit in within if hit.end > pair.long_start]
         mixture = len(within) > 1 and "/" in pair.short
         if len(pair.short) < 2 or mixture or any(hit.start <= pair.short_start < hit.end for hit in within):
+            continue
+        if pair.short.rpartition("-")[2] in formulae:
             continue
         short = pair.short.removesuffix("s") if pair.short[-2].isupper() else pair.short
         if meaning := _meaning(text, pair, within, polymer_labels, unlisted_polymer):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from annotation.formulae import elements_of, find_families, find_formulae
 from annotation.preannotation import chemical_names
 from annotation.preannotation.definitions import MOST_DEFINITIONS, apply_definitions, occurrences
 from annotation.preannotation.matching import Hit, longest
@@ -25,6 +26,7 @@ class MaterialFinder:
         self._polymer = Term("", ontology.label_for(Role.POLYMER))
         self._family = Term("", ontology.label_for(Role.CLASS) or self._polymer.label)
         self._monomer = Term("", ontology.label_for(Role.MONOMER))
+        self._formula = Term("", next(iter(ontology.formula_labels), None))
 
     def find(self, text: str, listed: Sequence[Hit]) -> list[Hit]:
         """The dictionary's hits, with the names that patterns add and without those that the subject rules out."""
@@ -33,13 +35,20 @@ class MaterialFinder:
         def best(*hits: Hit) -> list[Hit]:
             return longest(hit for hit in hits if (hit.start, hit.end) not in switched_off)
 
+        formulae = self._compounds(text, listed) if self._formula.label else []
+        # BN or WC may yet be defined as something else.
+        certain = {word for hit in formulae if not ((word := text[hit.start : hit.end]).isalpha() and word.isupper())}
+
+        def defined(hits: Sequence[Hit]) -> list[Hit]:
+            return apply_definitions(text, hits, self._polymer_labels, self._polymer, certain)
+
         if not self._polymer.label:
-            return best(*apply_definitions(text, best(*listed), self._polymer_labels, self._polymer))
+            return best(*defined(best(*listed, *formulae)))
         shaped = [
             Hit(start, end, self._family if _PLURAL.fullmatch(text, end - 2, end) else self._polymer)
             for start, end in chemical_names.polymer_names(text)
         ]
-        hits = best(*listed, *shaped)
+        hits = best(*listed, *shaped, *formulae)
         polymers = [hit for hit in hits if self._is_polymer(hit)]
         if any(word in text for word in _POLYMER_WORDS) or not all(hit.abbreviated for hit in polymers):
             hits = best(*hits, *self._guesses(text, {text[hit.start : hit.end] for hit in hits}))
@@ -51,7 +60,15 @@ class MaterialFinder:
             elif polymers and _POLYMER_TOPICS.search(text):
                 shortest -= 1
             hits = [hit for hit in hits if self._stands_alone(hit, shortest)]
-        return best(*self._widened(text, apply_definitions(text, hits, self._polymer_labels, self._polymer)))
+        return best(*self._widened(text, defined(hits)))
+
+    def _compounds(self, text: str, listed: Sequence[Hit]) -> list[Hit]:
+        stretches = [*find_formulae(text), *find_families(text)]
+        for hit in listed:
+            is_element = hit.term.label == self._formula.label and len(elements_of(hit.term.standard_name)) == 1
+            if is_element and (end := chemical_names.with_anion(text, hit.end)) > hit.end:
+                stretches.append((hit.start, end))
+        return [Hit(start, end, self._formula) for start, end in stretches]
 
     def _guesses(self, text: str, known: set[str]) -> Iterator[Hit]:
         yield from (Hit(*code, self._polymer, abbreviated=True) for code in chemical_names.polymer_codes(text))

@@ -1,7 +1,7 @@
 """Property names that stand right before their value, as in "a peel strength of 4 N/cm"."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from annotation.preannotation.matching import Hit, plural
 from guidelines.dictionaries import Term
@@ -38,16 +38,24 @@ class OpenNames:
         latest = {head.text.lower(): head for head in heads}
         self._heads = {form: head for text, head in latest.items() if head.used for form in (text, plural(text))}
         self._head = re.compile(rf" ({'|'.join(map(re.escape, self._heads))})\b(?={_STATEMENT}\Z)")
+        self._any_head = re.compile(rf" ({'|'.join(map(re.escape, self._heads))})\b")
 
     def may_be_in(self, sentence: str) -> bool:
         return any(head in sentence for head in self._heads)
 
     def before(self, text: str, value_start: int, earliest: int) -> Hit | None:
         match = self._heads and self._head.search(text, max(value_start - LONGEST_STATEMENT, earliest), value_start)
-        if not match:
-            return None
+        return self._name(text, match, earliest, MOST_MODIFIERS) if match else None
+
+    def anywhere(self, text: str) -> Iterator[Hit]:
+        """With no value to show that it is a name, only the one word before the last is taken in."""
+        for match in self._any_head.finditer(text) if self._heads else ():
+            if name := self._name(text, match, 0, 1):
+                yield name
+
+    def _name(self, text: str, match: re.Match[str], earliest: int, modifiers: int) -> Hit | None:
         start = match.start(1)
-        for _ in range(MOST_MODIFIERS):
+        for _ in range(modifiers):
             word = _MODIFIER.search(text, max(start - 26, earliest), start)
             if not word or _NO_MODIFIER.fullmatch(word[0]):
                 break

@@ -4,12 +4,12 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
 from annotation.documents import Document, Span
-from annotation.preannotation.matching import Hit, TermMatcher, longest
+from annotation.preannotation.matching import Found, Hit, TermMatcher, longest
 from annotation.preannotation.materials import MaterialFinder
 from annotation.preannotation.measurements import Measurements
 from annotation.preannotation.property_names import OpenNames
 from annotation.tagger import Tagger
-from guidelines.dictionaries import load_terms
+from guidelines.dictionaries import Term, load_terms
 from guidelines.loader import Guidelines
 from guidelines.ontology import Role
 
@@ -24,10 +24,16 @@ class DictionaryTagger:
     def __init__(self, guidelines: Guidelines) -> None:
         ontology, terms = guidelines.ontology, load_terms(guidelines)
         self._matcher = TermMatcher(term for term in terms if not term.open_start)
-        self._open_names = OpenNames(term for term in terms if term.open_start)
         self._materials = MaterialFinder(ontology)
         self._property_labels = {label for label, role in ontology.roles.items() if role is Role.PROPERTY}
         self._value, self._amount = ontology.label_for(Role.VALUE), ontology.label_for(Role.AMOUNT)
+        open_terms = [term for term in terms if term.open_start]
+        self._open_names = OpenNames(term for term in open_terms if self._needs_value(term))
+        self._free_names = OpenNames(term for term in open_terms if not self._needs_value(term))
+
+    def _needs_value(self, term: Term) -> bool:
+        """Where values are labelled, a property is labelled only if it has one."""
+        return bool(self._value) and term.label in self._property_labels
 
     def tag(self, documents: Sequence[Document]) -> list[list[Span]]:
         return [self._tag(document.text) for document in documents]
@@ -37,7 +43,7 @@ class DictionaryTagger:
         materials: list[Hit] = []
         hidden: list[Hit] = []
         listed = list(self._matcher.find(text))
-        for hit in self._materials.find(text, listed):
+        for hit in _fill_gaps(self._materials.find(text, listed), longest(self._free_names.anywhere(text))):
             if hit.term.label is None:
                 hidden.append(hit)
             else:
@@ -70,10 +76,10 @@ class GapFiller:
         return [_fill_gaps(first, second) for first, second in pairs]
 
 
-def _fill_gaps(first: Sequence[Span], second: Sequence[Span]) -> list[Span]:
+def _fill_gaps(first: Sequence[Found], second: Sequence[Found]) -> list[Found]:
     starts = [span.start for span in first]
     free = [span for span in second if not (at := bisect_left(starts, span.end)) or first[at - 1].end <= span.start]
-    return sorted([*first, *free])
+    return sorted([*first, *free], key=lambda span: span.start)
 
 
 def _other_mentions(names: Sequence[Hit], measured: Sequence[Hit]) -> list[Hit]:

@@ -20,7 +20,7 @@ _FILLER = (
     r"(?:of|is|was|are|were|=|:|\(|,|~|∼|≈|[<>≥≤$]|about|approximately|around|ca|\.|only|up|to|as|high|low|values?|reach\w*"
     r"|rang\w+|from|between|in|the|be|found|above|below|over|near|nearly|than|more|less|higher|lower|equal|similar|close|can|M)"
 )
-_DIRECT = re.compile(rf"(?:{_FILLER}(?: |$)){{0,9}}|\( (?:\S+ ){{1,2}}=|\( =")
+DIRECT = re.compile(rf"(?:{_FILLER}(?: |$)){{0,9}}|\( (?:\S+ ){{1,2}}=|\( =")
 _PREDICATE = re.compile(r"[^NV]*\b(?:is|was|are|were|to be|reache[sd])(?: [a-z~]+)?")
 _NAME_FOLLOWS = re.compile(
     r"(?:(?:of|in|for|as) (?:the |its |their )?|\( )?(?:(?!and|or|with|at|while|but)[a-z]+(?: |$))?"
@@ -178,7 +178,7 @@ def _cost_before(sentence: Sentence, name: Name, value: Number) -> tuple[float, 
     """The cost of a name that precedes the value, and whether the one is stated directly of the other."""
     distance = value.position - name.position
     gap = sentence.outside_brackets(name, value) if distance < 16 else "…"
-    direct = bool(_DIRECT.fullmatch(gap))
+    direct = bool(DIRECT.fullmatch(gap))
     is_oblique = bool(_MAIN_VERB.match(gap) and _OBLIQUE.search(sentence.before(name, 5)))
     return min(distance, 30) * 0.08 + 2.5 * sentence.is_aside(name, value) - 1.5 * direct + 4 * is_oblique, direct
 

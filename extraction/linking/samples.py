@@ -1,10 +1,12 @@
 """Which sample each value was measured on. Each candidate is scored by the evidence for it, and the best one wins."""
 
 import math
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from extraction.linking.elements import Compounds
 from extraction.linking.lists import sample_lists
 from extraction.linking.names import Link
 from extraction.linking.ties import direct_ties, ownership, pair_off
@@ -33,6 +35,12 @@ WEIGHTS = {
     "medium": -3.0,
     "absent": -8.0,
     "reference": -2.0,
+    # Where names are formulae.
+    "named first": 1.0,
+    "element": -1.5,
+    "constituent": -4.0,
+    "part of a compound": -9.0,
+    "beside the sample": -2.5,
     # In another sentence.
     "earlier": -1.5,
     "sentences back": -0.9,
@@ -63,6 +71,8 @@ UNNAMED = -5.5
 """The score of "none of these", against which a lone weak candidate is doubted."""
 
 _CLAUSE_BREAKS = frozenset({";", "while", "whereas", "but", "although"})
+_BOTH = re.compile(r"(?:^|[,;] |\b(?:that|for|in|while|whereas|and|but|N of|values? of) )both(?: [a-z]+| -){0,3}$")
+"""Not "a blend of both" or "filled with both", which name one sample."""
 
 Evidence = dict[str, float]
 
@@ -73,20 +83,23 @@ class Choice:
     certainty: float
     listed: Sample | None = None
     """The item of a list that the value is paired with. It may be a filler rather than the main material."""
+    sharers: Sequence[Sample] = ()
+    """The samples of "both A and B", which have the value in common."""
 
 
 class SampleLinker:
     """For one abstract, whose sentences come in order."""
 
-    def __init__(self, text: str, samples: list[Sample], sentence_starts: list[int]) -> None:
+    def __init__(self, text: str, samples: list[Sample], sentence_starts: list[int], are_formulae: bool) -> None:
         self._text, self._samples, self._sentence_starts = text, samples, sentence_starts
         self._starts = [sample.start for sample in samples]
         self._traits: dict[Sample, Evidence] = {}
         self._last: Sample | None = None
         self._has_polymer = any(sample.main.material.role in POLYMERIC for sample in samples)
+        self._compounds = Compounds(text, samples) if are_formulae and not self._has_polymer else None
 
     def link(self, sentence: Sentence, links: Sequence[Link], earlier_lists: list[list[Sample]]) -> list[Choice]:
-        listed = pair_off(sentence, links, earlier_lists)
+        listed = pair_off(sentence, links, earlier_lists, is_any_material=self._compounds is not None)
         ties = direct_ties(sentence, links)
         elsewhere = {} if self._has_subject(sentence, links[0].value) else self._elsewhere(sentence)
         choices: list[Choice] = []
@@ -96,6 +109,7 @@ class SampleLinker:
             for sample in sentence.samples:
                 candidates[sample] = self._traits_of(sample) | _placement(sentence, link, sample)
                 candidates[sample].pop("reference", None)
+                candidates[sample].pop("named first", None)
             for other, (sample, tie) in ties.items():
                 is_rival = tie != "follows values" and other.name.meaning.entries == link.name.meaning.entries
                 if other is link:
@@ -110,13 +124,24 @@ class SampleLinker:
             paired = listed.get(link)
             if paired and (paired.main.material.role in POLYMERIC or not self._is_addition(sentence, paired)):
                 candidates[paired] = candidates.get(paired, self._traits_of(paired)) | {"same place in list": 1}
-            choices.append(_choose(candidates, paired))
+            choices.append(_choose(candidates, paired, may_decline=self._compounds is not None))
+            if choices[-1].sample and not paired:
+                choices[-1].sharers = self._sharers(sentence, links, link, choices[-1].sample)
             if choices[-1].sample:
                 hosts[link.value.position + 1] = choices[-1].sample
         for link, choice in zip(links, choices, strict=True):
             if choice.sample and not sentence.compared[link.value.position]:
                 self._last = choice.sample
         return choices
+
+    def _sharers(self, sentence: Sentence, links: Sequence[Link], link: Link, sample: Sample) -> list[Sample]:
+        if "both" not in sentence.words or sum(other.name is link.name for other in links) > 1:
+            return []
+        pair = next((run for run in sample_lists(sentence) if sample in run and len(run) == 2), [])
+        if not pair or not _BOTH.search(sentence.before(pair[0], 6)) or self._is_addition(sentence, pair[0]):
+            return []
+        one, other = (each.main.material for each in pair)
+        return pair if one is not other and (one.role in POLYMERIC) == (other.role in POLYMERIC) else []
 
     def _has_subject(self, sentence: Sentence, value: Number) -> bool:
         """Whether the sentence names its polymer so plainly that no other sentence need be read."""
@@ -166,15 +191,19 @@ class SampleLinker:
     def _traits_of(self, sample: Sample) -> Evidence:
         if sample not in self._traits:
             self._traits[sample] = traits_of(self._text, sample, self._has_polymer)
+            if self._compounds:
+                self._traits[sample] |= self._compounds.traits_of(sample)
         return self._traits[sample]
 
 
-def _choose(candidates: dict[Sample, Evidence], listed: Sample | None) -> Choice:
+def _choose(candidates: dict[Sample, Evidence], listed: Sample | None, may_decline: bool) -> Choice:
     """The certainty is the best material's share of a softmax over the candidates and "none of these"."""
     if not candidates:
         return Choice(None, 0.5)
     scores = {sample: sum([WEIGHTS[name] * size for name, size in e.items()]) for sample, e in candidates.items()}
     best = max(scores, key=scores.__getitem__)
+    if may_decline and scores[best] < UNNAMED:
+        return Choice(None, 0.5)
     total = agreeing = 0.0
     for sample, score in scores.items():
         share = math.exp(score - scores[best])

@@ -11,7 +11,9 @@ from extraction.sentence import Number, Sample, Sentence
 
 _WORDS = r"(?:(?!(?:and|while|whereas|but|which|than|compared|to|at)\b)(?:[a-z]+|[-AQ]) )"
 _ASIDES = r"(?:\) )?(?:(?:at|under) (?:[a-z]+ ){0,4}(?:Q |temperature )(?:and Q )?)?(?:, respectively ,? ?)?"
-_FOLLOWS = re.compile(rf"{_ASIDES}(?:(?:N )?(?:for|of|in(?= (?:the|neat|pure)| $)) {_WORDS}{{0,5}}|\( (?:for )?)")
+_FOLLOWS = re.compile(
+    rf"{_ASIDES}(?:(?:N )?(?:for|of|in(?= (?:the|neat|pure)| $)) {_WORDS}{{0,5}}|\( (?:for |[a-z]+ , )?)"
+)
 _OBTAINED = re.compile(
     rf"{_ASIDES}(?:N )?(?:, )?(?:(?:was|were|is|are|be|been|can|could|has|have) ){{0,2}}(?:\w+ly )?"
     r"(?:obtained|achieved|observed|found|measured|reached|recorded|reali[sz]ed|attained|reported|demonstrated|shown) "
@@ -89,8 +91,13 @@ def _pointed_at(sentence: Sentence, links: Sequence[Link], lists: list[list[Samp
     return found
 
 
-def pair_off(sentence: Sentence, links: Sequence[Link], earlier_lists: list[list[Sample]]) -> dict[Link, Sample]:
-    """Several values of one property go with as many listed samples, in order."""
+def pair_off(
+    sentence: Sentence, links: Sequence[Link], earlier_lists: list[list[Sample]], is_any_material: bool
+) -> dict[Link, Sample]:
+    """Several values of one property go with as many listed samples, in order.
+
+    An earlier sentence's list must be of polymers, unless `is_any_material` and it says "respectively".
+    """
     if not _POINTERS.keys().isdisjoint(sentence.words):
         return _pointed_at(sentence, links, [*earlier_lists, *sample_lists(sentence)])
     if len(links) < 2:
@@ -118,7 +125,12 @@ def pair_off(sentence: Sentence, links: Sequence[Link], earlier_lists: list[list
         elif before:
             chosen = min(reversed(before), key=lambda run: run[0].main.material.role not in POLYMERIC)
         else:
-            fits = [run for run in earlier_lists if len(run) == len(slots) and run[0].main.material.role in POLYMERIC]
+            fits = [
+                run
+                for run in earlier_lists
+                if len(run) == len(slots)
+                and (run[0].main.material.role in POLYMERIC or (is_any_material and respectively))
+            ]
             chosen = fits[-1] if fits else []
         place = 0
         for link in group if chosen else ():

@@ -7,6 +7,7 @@ from functools import lru_cache
 from operator import attrgetter
 
 from annotation.documents import Span
+from annotation.formulae import elements_of
 from extraction.materials.definitions import find_definitions
 from extraction.materials.names import NameReader, Reading
 from extraction.materials.variants import misspellings
@@ -30,12 +31,15 @@ class Material:
     role: Role
     normalized: str | None
     polymer_class: str | None
+    elements: frozenset[str] = frozenset()
+    """Known only where the ontology's names are formulae."""
 
 
 class MaterialResolver:
     def __init__(self, guidelines: Guidelines) -> None:
         self._roles = {label: role for label, role in guidelines.ontology.roles.items() if role in MATERIAL_ROLES}
         self._kinds = {label: Role.POLYMER if role in POLYMER_ROLES else label for label, role in self._roles.items()}
+        self.reads_formulae = any(label in self._roles for label in guidelines.ontology.formula_labels)
         self.standard_names = StandardNames(guidelines)
         self._standard_labels = [label for label in self._roles if label in self.standard_names.labels]
         self._read_polymer = NameReader(load_polymers(guidelines)).read
@@ -111,7 +115,8 @@ class MaterialResolver:
     def _material(self, mentions: list[Span], reading: Reading, polymer: Polymer | None) -> Material:
         ordered, role = tuple(sorted(mentions, key=_place)), self._role(mentions)
         if polymer:
-            return Material(ordered, role, polymer.name, polymer.polymer_class)
+            elements = elements_of(polymer.name) if self.reads_formulae else frozenset()
+            return Material(ordered, role, polymer.name, polymer.polymer_class, elements)
         return Material(ordered, role, None, reading.polymer_class if role in POLYMER_ROLES else None)
 
 

@@ -75,6 +75,7 @@ def test_an_unknown_unit_in_the_table_is_named(own, unit):
 def test_without_a_label_for_values_any_quantity_may_be_one(own):
     labels = '[[labels]]\nname = "MAT"\nrole = "material"\n[[labels]]\nname = "PRO"\nrole = "property"\n'
     (own.folder / "ontology.toml").write_text(f'name = "inorganic"\n{labels}', "utf-8")
+    shutil.rmtree(own.folder / "dictionaries")
     text = "In 2020 we grew 50 nm of ZnO, whose band gap is 3.3 eV at 300 K."
     (record,) = Extractor(own).extract(text, [Span(25, 28, "MAT"), Span(36, 44, "PRO")])
     assert (record.material, record.property, record.value) == ("ZnO", "band gap", 3.3)
