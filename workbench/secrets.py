@@ -3,6 +3,7 @@
 import json
 import secrets
 
+from guidelines.errors import UserError
 from workbench.files import write_atomically
 from workbench.locks import hold
 from workbench.workspace import Workspace
@@ -37,4 +38,7 @@ def own_secret(workspace: Workspace, name: str) -> str:
 
 def _read_all(workspace: Workspace) -> dict[str, str]:
     path = workspace.root / SECRETS_FILE
-    return dict(json.loads(path.read_bytes())) if path.exists() else {}
+    try:
+        return dict(json.loads(path.read_bytes())) if path.exists() else {}
+    except (ValueError, TypeError):
+        raise UserError(f"{path} is damaged. Put back the one from a backup, which is a zip file.") from None

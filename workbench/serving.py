@@ -1,24 +1,18 @@
 """Running the site and Label Studio together until told to stop."""
 
-import logging
 import signal
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
-from importlib import import_module
-
-import waitress
 
 from annotation.progress import Progress
 from guidelines.errors import UserError
 from workbench.addresses import Address, require_free
 from workbench.labelstudio import server
 from workbench.labelstudio.links import remember_public_url
-from workbench.site.app import create_app
+from workbench.site.hosting import site_server
 from workbench.workspace import Workspace
-
-THREADS = 8
 
 
 class Servers(ExitStack):
@@ -29,7 +23,7 @@ class Servers(ExitStack):
         super().__init__()
         self._workspace = workspace
         self._site = site
-        self._stopping = False
+        self._stopping = threading.Event()
         self._label_studio = None if workspace.settings.label_studio.url else label_studio
 
     def start(self, progress: Progress) -> None:
@@ -46,22 +40,25 @@ class Servers(ExitStack):
 
     def serve(self, announce: Callable[[], None]) -> None:
         """Returns on Ctrl+C."""
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        app = create_app(self._workspace.root)
-        site = waitress.create_server(app, host=self._site.host, port=self._site.port, threads=THREADS)
-        # The SDK takes seconds to load, which the first page that needs it should not pay.
-        threading.Thread(target=import_module, args=("workbench.rounds.team",), daemon=True).start()
+        site = site_server(self._workspace.root, self._site)
+        threading.Thread(target=self._look_after_rounds, daemon=True).start()
         announce()
         if self._label_studio:
             threading.Thread(target=self._stop_with_label_studio, daemon=True).start()
         try:
             site.run()
         finally:
-            self._stopping = True
+            self._stopping.set()
         if self._label_studio and self._process.poll() is not None:
             raise UserError(f"Label Studio has stopped; start both again. {server.log_tail(self._workspace)}")
 
+    def _look_after_rounds(self) -> None:
+        # Label Studio's SDK takes seconds to load, which neither the start nor the first page should pay.
+        from workbench.rounds.autopilot import Autopilot
+
+        Autopilot(self._workspace.root).run(self._stopping)
+
     def _stop_with_label_studio(self) -> None:
         self._process.wait()
-        if not self._stopping:
+        if not self._stopping.is_set():
             signal.raise_signal(signal.SIGTERM)

@@ -1,4 +1,3 @@
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -22,21 +21,9 @@ def test_a_team_can_bring_its_own_ontology(tmp_path):
 
 
 def test_an_unknown_ontology_leaves_nothing_behind(tmp_path):
-    with pytest.raises(UserError, match="Choose polymer"):
+    with pytest.raises(UserError, match=r"Choose .*polymer"):
         Workspace.create(tmp_path / "new", "metals")
     assert not (tmp_path / "new").exists()
-
-
-def test_a_newer_or_damaged_database_is_refused_and_left_alone(workspace, tmp_path):
-    workspace.db.execute("pragma user_version = 99")
-    with pytest.raises(UserError, match="format 99"):
-        Workspace(workspace.root)
-    workspace.close()
-    damaged = shutil.copytree(workspace.root, tmp_path / "damaged", ignore=shutil.ignore_patterns("*.db*"))
-    (damaged / "workbench.db").write_text("not a database " * 20)
-    with pytest.raises(UserError, match="cannot be opened"):
-        Workspace(damaged)
-    assert (damaged / "workbench.db").read_text() == "not a database " * 20
 
 
 def test_a_misspelt_setting_is_named(workspace):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
@@ -16,7 +16,9 @@ FIRST_USER = "operator"
 
 def address_options(command: Command) -> Command:
     for option in (
-        click.option("--public-url", metavar="URL", help="How others reach this computer, as in http://lab-pc.lan."),
+        click.option("--proxy", metavar="IP", help="Believe the proxy at this address about who a visitor is."),
+        click.option("--label-studio-url", metavar="URL", help="How others reach Label Studio, if by another name."),
+        click.option("--public-url", metavar="URL", help="How others reach the site; https:// behind a TLS proxy."),
         click.option("--label-studio-port", type=PORT, default=LABEL_STUDIO_PORT, show_default=True, metavar="PORT"),
         click.option("--port", type=PORT, metavar="PORT", help=f"The site's port.  [default: {SITE_PORT}]"),
         click.option("--host", default=LOOPBACK, show_default=True, help="0.0.0.0 opens both servers to the network."),
@@ -28,7 +30,7 @@ def address_options(command: Command) -> Command:
 @click.command()
 @address_options
 @click.option("--no-label-studio", is_flag=True, help="Run the site alone.")
-def serve(host: str, port: int | None, label_studio_port: int, public_url: str | None, no_label_studio: bool) -> None:
+def serve(no_label_studio: bool, **addresses: Any) -> None:
     """Run the site and Label Studio until Ctrl+C. Installs Label Studio the first time."""
     from workbench.cli.terminal import terminal_progress
     from workbench.labelstudio import links
@@ -38,7 +40,7 @@ def serve(host: str, port: int | None, label_studio_port: int, public_url: str |
     from workbench.store.users import add_user, user_names
 
     workspace = open_workspace()
-    site, label_studio = plan_addresses(host, port, label_studio_port, public_url)
+    site, label_studio = plan_addresses(**addresses)
 
     def announce() -> None:
         click.echo(f"Workbench:    {site.public_url}")
@@ -64,13 +66,13 @@ def serve(host: str, port: int | None, label_studio_port: int, public_url: str |
 @click.command()
 @click.argument("folder", metavar="[DIR]", default="demo-workspace", type=click.Path(file_okay=False, path_type=Path))
 @address_options
-def demo(folder: Path, host: str, port: int | None, label_studio_port: int, public_url: str | None) -> None:
+def demo(folder: Path, **addresses: Any) -> None:
     """Build a workspace of made-up abstracts in DIR (./demo-workspace), train, extract, and serve it."""
     from workbench.cli.terminal import terminal_progress
     from workbench.demo.build import demo_annotators, demo_operator, demo_workspace, fill
     from workbench.serving import Servers
 
-    site, label_studio = plan_addresses(host, port, label_studio_port, public_url)
+    site, label_studio = plan_addresses(**addresses)
     workspace = demo_workspace(folder)
 
     def announce() -> None:
@@ -106,43 +108,4 @@ def connect(url: str, token: str) -> None:
     click.echo(f"This workspace now uses {url}. `workbench annotators add NAME` gives each annotator a link there.")
 
 
-@click.group()
-def users() -> None:
-    """Say who may sign in to the site."""
-
-
-@users.command()
-@click.argument("name")
-def add(name: str) -> None:
-    """Add a user, and print their password."""
-    from workbench.secrets import new_password
-    from workbench.store.users import add_user
-
-    password = new_password()
-    add_user(open_workspace().db, name, password)
-    click.echo(f"{name} signs in with the password {password}")
-
-
-@users.command()
-@click.argument("name")
-def password(name: str) -> None:
-    """Give a user a new password, which also signs them out."""
-    from workbench.secrets import new_password
-    from workbench.store.users import set_password
-
-    password = new_password()
-    set_password(open_workspace().db, name, password)
-    click.echo(f"{name} now signs in with the password {password}")
-
-
-@users.command()
-@click.argument("name")
-def remove(name: str) -> None:
-    """Remove a user. Their decisions stay."""
-    from workbench.store.users import remove_user
-
-    remove_user(open_workspace().db, name)
-    click.echo(f"{name} can no longer sign in.")
-
-
-COMMANDS: list[click.Command] = [serve, demo, connect, users]
+COMMANDS: list[click.Command] = [serve, demo, connect]

@@ -46,6 +46,15 @@ class Installation:
         """Making one takes Label Studio a minute, so each workspace starts from a copy."""
         return self.folder / DATABASE_FILE
 
+    @property
+    def is_complete(self) -> bool:
+        return self.empty_database.exists() and self.python.exists()
+
+
+def installation() -> Installation:
+    cache = user_cache_path("materials-workbench", ensure_exists=True)
+    return Installation(cache / f"label-studio-{VERSION}-py{sys.version_info.major}.{sys.version_info.minor}")
+
 
 def environment(data: Path, **settings: str) -> dict[str, str]:
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("LABEL_STUDIO_")}
@@ -55,10 +64,10 @@ def environment(data: Path, **settings: str) -> dict[str, str]:
 
 def install(progress: Progress) -> Installation:
     """Does nothing once an earlier call has come to its end."""
-    cache = user_cache_path("materials-workbench", ensure_exists=True)
-    found = Installation(cache / f"label-studio-{VERSION}-py{sys.version_info.major}.{sys.version_info.minor}")
-    with hold(cache / "install.lock", "Another process has been installing Label Studio for an hour.", wait=3600):
-        if not (found.empty_database.exists() and found.python.exists()):
+    found = installation()
+    refusal = "Another process has been installing Label Studio for an hour."
+    with hold(found.folder.with_name("install.lock"), refusal, wait=3600):
+        if not found.is_complete:
             progress.stage(f"Installing Label Studio {VERSION} in {found.folder} (once; 1 GB and a few minutes)")
             _run([sys.executable, "-m", "venv", "--clear", found.folder])
             _run([found.python, "-m", "pip", "install", "--constraint", CONSTRAINTS, f"label-studio=={VERSION}"])

@@ -1,6 +1,7 @@
 """Runs in Label Studio's environment. Its arguments arrive on standard input, where other users cannot see them."""
 
 import json
+import logging
 import os
 import sys
 import threading
@@ -17,4 +18,6 @@ def exit_with_parent() -> None:
 if __name__ == "__main__":
     sys.argv = ["label-studio", *json.loads(sys.stdin.readline())]
     threading.Thread(target=exit_with_parent, daemon=True).start()
+    # The line of a request to sign up holds the invitation token.
+    logging.getLogger("django.server").addFilter(lambda record: "token=" not in record.getMessage())
     import_module("label_studio.server").main()

@@ -35,7 +35,7 @@ def run_server(workspace: Workspace, address: Address, progress: Progress) -> It
         # On a busy port Label Studio would quietly take the next one.
         require_free(address, "--label-studio-port")
         start = ["start", "--no-browser", "--internal-host", address.host, "--port", str(address.port)]
-        with _launch(workspace, installation, start, _log(workspace)) as process:
+        with _launch(workspace, installation, start, _log(workspace), **_behind_tls(address)) as process:
             yield process
 
 
@@ -74,6 +74,11 @@ def log_tail(workspace: Workspace) -> str:
     return _tail(_log(workspace))
 
 
+def _behind_tls(address: Address) -> dict[str, str]:
+    """It sees plain HTTP, and would otherwise take its own forms for another site's."""
+    return {"CSRF_TRUSTED_ORIGINS": address.public_url, "SESSION_COOKIE_SECURE": "1"} if address.is_secure else {}
+
+
 def _tail(log: Path) -> str:
     lines = log.read_bytes()[-4000:].decode(errors="replace").splitlines()[1:]
     return "\n".join([f"The end of {log}:", *[line for line in lines if "token=" not in line][-12:]])
@@ -81,7 +86,7 @@ def _tail(log: Path) -> str:
 
 @contextmanager
 def _launch(
-    workspace: Workspace, installation: Installation, arguments: list[str], log_file: Path
+    workspace: Workspace, installation: Installation, arguments: list[str], log_file: Path, **settings: str
 ) -> Iterator["subprocess.Popen[bytes]"]:
     data = workspace.root / DATA_FOLDER
     data.mkdir(mode=0o700, exist_ok=True)
@@ -93,6 +98,7 @@ def _launch(
         USERNAME=ADMIN_EMAIL,
         PASSWORD=own_secret(workspace, PASSWORD_SECRET),
         USER_TOKEN=own_secret(workspace, TOKEN_SECRET),
+        **settings,
     )
     with (
         log_file.open("ab") as log,

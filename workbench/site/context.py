@@ -7,7 +7,7 @@ from workbench.workspace import Workspace
 
 def current_workspace() -> Workspace:
     if "workspace" not in g:
-        g.workspace = Workspace(current_app.config["WORKSPACE"])
+        g.workspace = Workspace(current_app.config["WORKSPACE"], look_for_damage=False)
     workspace: Workspace = g.workspace
     return workspace
 

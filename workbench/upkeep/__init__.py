@@ -1,0 +1,1 @@
+"""Looking after a workspace: backups, and checks of its health."""
