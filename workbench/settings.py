@@ -1,14 +1,22 @@
 """The workspace's settings file."""
 
 from pathlib import Path
+from typing import Literal
 
 import tomlkit
 from pydantic import BaseModel, ConfigDict, Field
 
 from guidelines.files import read_text
+from workbench.files import replacing
 
 SETTINGS_FILE = "workbench.toml"
 DEFAULT_ENCODER = "pranav-s/MaterialsBERT"
+
+AUTOMATIC = {
+    "off": "An operator finishes each round.",
+    "finish": "The server finishes a round once its work is in and the checks pass.",
+    "continue": "The server finishes a round once its work is in and the checks pass, and starts the next.",
+}
 
 
 class Section(BaseModel):
@@ -32,11 +40,18 @@ class RoundSettings(Section):
     strategy: str = "default"
     random_share: float = Field(default=0.2, ge=0, le=1)
     """The share of a round that is picked at random. Validation documents are drawn from it."""
+    automatic: Literal["off", "finish", "continue"] = "off"
+    pull_seconds: float = Field(default=15, ge=1, le=3600)
+    """How often the server asks Label Studio for new work while a round is under way."""
+    worthwhile_gain: float = Field(default=1.0, ge=0, le=100)
+    """The F1 points that 100 more abstracts must bring for labelling to be worth its time."""
 
 
 class ExtractionSettings(Section):
     filter: str = ""
     """Which abstracts selection and extraction read. Empty for the ontology's default."""
+    screen: str = ""
+    """A `fast` model that picks the abstracts which a larger one reads."""
 
 
 class LabelStudioSettings(Section):
@@ -56,4 +71,5 @@ def change_setting(root: Path, section: str, name: str, value: object) -> None:
     settings = tomlkit.parse(read_text(root / SETTINGS_FILE))
     table = settings.setdefault(next((key for key in settings if key.lower() == section), section), {})
     table[next((key for key in table if key.lower() == name), name)] = value
-    (root / SETTINGS_FILE).write_text(tomlkit.dumps(settings), "utf-8")
+    with replacing(root / SETTINGS_FILE) as file:
+        file.write(tomlkit.dumps(settings).encode())

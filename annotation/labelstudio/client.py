@@ -1,8 +1,10 @@
 """The few things that the workbench asks of a Label Studio server."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
@@ -36,7 +38,21 @@ class Task:
     created_at: str
     data: Json
     annotations: Sequence[Json]
-    has_suggestions: bool
+    suggestions_id: int | None
+    has_draft: bool
+
+    @property
+    def untouched(self) -> bool:
+        return not self.annotations and not self.has_draft
+
+
+@dataclass(frozen=True)
+class Pulse:
+    """Differs from the last one whenever a project's tasks, or the work on them, have changed."""
+
+    tasks: int
+    annotations: int
+    last_change: datetime | None
 
 
 @dataclass(frozen=True)
@@ -99,8 +115,11 @@ class Client:
 
     def _post_credentials(self, visitor: httpx.Client, page: str, email: str, password: str) -> httpx.Response:
         visitor.get(page)
+        _send_cookies_over_http(visitor)
         form = {"email": email, "password": password, "csrfmiddlewaretoken": visitor.cookies.get("csrftoken")}
-        return visitor.post(page, data=form, headers={"Origin": urlsplit(self.url)._replace(path="").geturl()})
+        answer = visitor.post(page, data=form, headers={"Origin": urlsplit(self.url)._replace(path="").geturl()})
+        _send_cookies_over_http(visitor)
+        return answer
 
     def projects(self) -> list[Project]:
         with self._explained():
@@ -125,15 +144,32 @@ class Client:
                 enable_empty_annotation=True,
             )
 
-    def tasks(self, project: Project) -> list[Task]:
-        found: dict[int, Task] = {}
+    def pulse(self, project: Project) -> Pulse:
+        """One short request, whatever the project's size."""
+        latest_first = json.dumps({"ordering": ["-tasks:updated_at"]})
+        with self._explained():
+            page: Any = self._sdk.tasks.list(
+                project=project.id, page_size=1, query=latest_first, fields="task_only", include="id,updated_at"
+            )
+        last_change = page.items[0].updated_at if page.items else None
+        return Pulse(page.response.total, page.response.total_annotations, last_change)
+
+    def tasks(self, project: Project, first: int = 0, changed_since: datetime | None = None) -> list[Task]:
+        """Those from the id `first` on, and earlier ones that have changed since then."""
+        bounds: list[tuple[str, str, object]] = [("id", "Number", first)]
+        if changed_since:
+            bounds.append(("updated_at", "Datetime", f"{changed_since.astimezone(UTC):%Y-%m-%dT%H:%M:%S.%fZ}"))
+        items = [
+            {"filter": f"filter:tasks:{field}", "operator": "greater_or_equal", "type": kind, "value": least}
+            for field, kind, least in bounds
+        ]
+        query = json.dumps({"filters": {"conjunction": "or", "items": items}})
         with self._explained():
             # With `include`, the server would strip annotations of their results.
-            listed: Iterable[Any] = self._sdk.tasks.list(project=project.id, page_size=TASKS_PER_REQUEST, fields="all")
-            for task in listed:
-                raw = task.model_dump(mode="json", warnings=False)
-                suggested = any(one["model_version"] == SUGGESTIONS_VERSION for one in raw["predictions"])
-                found[raw["id"]] = Task(raw["id"], raw["created_at"], raw["data"], list(raw["annotations"]), suggested)
+            listed: Iterable[Any] = self._sdk.tasks.list(
+                project=project.id, page_size=TASKS_PER_REQUEST, fields="all", query=query
+            )
+            found = {task.id: task for task in map(_task, listed)}
         return [found[id] for id in sorted(found)]
 
     def add_tasks(self, project: Project, tasks: Sequence[NewTask]) -> None:
@@ -142,6 +178,15 @@ class Client:
             for first in range(0, len(tasks), TASKS_PER_REQUEST):
                 batch = [_task_json(task) for task in tasks[first : first + TASKS_PER_REQUEST]]
                 self._sdk.projects.import_tasks(project.id, request=batch)  # type: ignore[arg-type]
+
+    def replace_suggestions(self, task: Task, suggestions: Sequence[Span]) -> None:
+        """In place: a browser that has the task open submits the old suggestions' id, which must still exist."""
+        prediction = _prediction(task.data["text"], suggestions)
+        with self._explained():
+            if task.suggestions_id:
+                self._sdk.predictions.update(task.suggestions_id, **prediction)
+            elif suggestions:
+                self._sdk.predictions.create(task=task.id, **prediction)
 
     def prefill_suggestions(self, project: Project) -> None:
         """Possible only once the project holds some."""
@@ -155,16 +200,31 @@ class Client:
                 self._sdk.tasks.delete(str(task.id))
 
 
+def _send_cookies_over_http(visitor: httpx.Client) -> None:
+    """A server behind a TLS proxy marks its cookies secure, but the workbench reaches it directly."""
+    for cookie in visitor.cookies.jar:
+        cookie.secure = False
+
+
 def _project(found: Any) -> Project:
     return Project(found.id, str(found.created_at), found.description or "", found.label_config, found.model_version)
+
+
+def _task(found: Any) -> Task:
+    raw = found.model_dump(mode="json", warnings=False)
+    ours = next((one["id"] for one in raw["predictions"] if one["model_version"] == SUGGESTIONS_VERSION), None)
+    return Task(raw["id"], raw["created_at"], raw["data"], list(raw["annotations"]), ours, bool(raw["draft_exists"]))
 
 
 def _task_json(task: NewTask) -> dict[str, Any]:
     if not task.suggestions:
         return {"data": task.data}
-    prediction = {
+    return {"data": task.data, "predictions": [_prediction(task.data["text"], task.suggestions)]}
+
+
+def _prediction(text: str, suggestions: Sequence[Span]) -> dict[str, Any]:
+    return {
         "model_version": SUGGESTIONS_VERSION,
-        "score": sum(span.score for span in task.suggestions) / len(task.suggestions),
-        "result": to_result(task.data["text"], task.suggestions),
+        "score": sum(span.score for span in suggestions) / max(len(suggestions), 1),
+        "result": to_result(text, suggestions),
     }
-    return {"data": task.data, "predictions": [prediction]}

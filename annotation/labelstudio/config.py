@@ -4,12 +4,21 @@ from xml.etree.ElementTree import Element, SubElement, fromstring, indent, tostr
 
 from markdown_it import MarkdownIt
 
-from annotation.labelstudio.results import LABELS_NAME, NOTE_NAME, TEXT_NAME, UNSURE_CHOICE, UNSURE_NAME
+from annotation.labelstudio.results import (
+    LABELS_NAME,
+    NOTE_NAME,
+    RELEVANCE_CHOICES,
+    RELEVANCE_NAME,
+    TEXT_NAME,
+    UNSURE_CHOICE,
+    UNSURE_NAME,
+)
 from guidelines.ontology import Ontology
 
 HOTKEYS = "1234567890qwertyiopasdfghjklzxcvbnm"
 # Label Studio has plain "u" for unselecting a span.
 UNSURE_HOTKEY = "shift+u"
+RELEVANCE_HOTKEYS = ("shift+y", "shift+n")
 # The pop-up is shown without margins or bullets.
 STYLE = """
 .abstract .lsf-htx-richtext { font-size: 17px; line-height: 2; }
@@ -48,6 +57,10 @@ def label_config(ontology: Ontology, previous: str | None = None) -> str:
     SubElement(SubElement(view, "View", className="abstract"), "Text", name=TEXT_NAME, value="$text")
     choices = SubElement(view, "Choices", name=UNSURE_NAME, toName=TEXT_NAME, choice="multiple")
     SubElement(choices, "Choice", value=UNSURE_CHOICE, hotkey=UNSURE_HOTKEY)
+    SubElement(view, "Header", value="Does this abstract belong in the project? (optional)", size="6")
+    relevance = SubElement(view, "Choices", name=RELEVANCE_NAME, toName=TEXT_NAME, choice="single", showInline="true")
+    for answer, hotkey in zip(RELEVANCE_CHOICES, RELEVANCE_HOTKEYS, strict=True):
+        SubElement(relevance, "Choice", value=answer, hotkey=hotkey)
     SubElement(
         view,
         "TextArea",

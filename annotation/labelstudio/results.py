@@ -14,6 +14,8 @@ LABELS_NAME = "label"
 UNSURE_NAME = "unsure"
 UNSURE_CHOICE = "Unsure"
 NOTE_NAME = "note"
+RELEVANCE_NAME = "relevance"
+RELEVANCE_CHOICES = {"Relevant": True, "Not relevant": False}
 
 Json = Mapping[str, Any]
 
@@ -82,6 +84,12 @@ def marks_in(result: Sequence[Json]) -> list[Mark]:
 def is_unsure(result: Sequence[Json]) -> bool:
     choices = (choice for item in result for choice in _listed(_value(item).get("choices")))
     return any(str(choice).casefold() == UNSURE_CHOICE.casefold() for choice in choices)
+
+
+def relevance_in(result: Sequence[Json]) -> bool | None:
+    """None where the annotator has not said."""
+    answers = (_value(item) for item in result if item.get("from_name") == RELEVANCE_NAME)
+    return next((RELEVANCE_CHOICES.get(str(one)) for answer in answers for one in _listed(answer.get("choices"))), None)
 
 
 def note_in(result: Sequence[Json]) -> str:

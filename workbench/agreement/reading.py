@@ -45,7 +45,7 @@ def read_work(db: Database, ontology: Ontology, round: int | None) -> Work:
     """Everyone's current versions, or those of one round even where they have since been relabelled."""
     # Final labels and known-answer checks are nobody's opinion.
     opinions = db.execute(
-        """select key, document, annotator, round, served, spans is null from annotations
+        """select coalesce(restores, key), document, annotator, round, served, spans is null from annotations
         where annotator is not null and served is not 'check' and (:round is null or round = :round)
         order by document, annotator, key""",
         {"round": round},

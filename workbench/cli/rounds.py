@@ -1,18 +1,13 @@
 """Commands that run a round."""
 
-from dataclasses import asdict
-from typing import TYPE_CHECKING
-
 import click
 
 from guidelines.errors import UserError
 from workbench.cli.annotators import hand_over, heirs_option, remind_to_serve
-from workbench.cli.common import json_option, open_workspace, print_json
-
-if TYPE_CHECKING:
-    from workbench.rounds.status import RoundStatus
+from workbench.cli.common import json_option, open_workspace
 
 SHARE = click.FloatRange(0, 1)
+NUMBER = click.IntRange(1, 1_000_000)
 DEFAULT_CHECKS = 5
 
 
@@ -40,7 +35,12 @@ def rounds() -> None:
     help=f"Mix known-answer abstracts into this annotator's work to score it; {DEFAULT_CHECKS} by default.",
 )
 def start(
-    size: int | None, overlap: float | None, blind: float | None, shares: tuple[str, ...], checks: tuple[str, ...]
+    size: int | None,
+    overlap: float | None,
+    blind: float | None,
+    shares: tuple[str, ...],
+    checks: tuple[str, ...],
+    strategy: str | None = None,
 ) -> None:
     """Pick a batch, pre-annotate it, deal it out and push it to Label Studio."""
     from workbench.cli.terminal import terminal_progress
@@ -49,7 +49,16 @@ def start(
     counts = {name: int(count) for name, count in _numbers_by_name(checks, DEFAULT_CHECKS).items()}
     workspace = open_workspace()
     with terminal_progress() as progress:
-        summary = start_round(workspace, progress, size, overlap, blind, _numbers_by_name(shares, 1) or None, counts)
+        summary = start_round(
+            workspace,
+            progress,
+            size=size,
+            overlap=overlap,
+            blind=blind,
+            shares=_numbers_by_name(shares, 1) or None,
+            checks=counts,
+            strategy=strategy,
+        )
     click.echo(summary)
     remind_to_serve(workspace)
 
@@ -65,13 +74,13 @@ def _numbers_by_name(options: tuple[str, ...], default: float) -> dict[str, floa
 
 
 @rounds.command()
-@click.option("--round", "number", type=int, help="An earlier round; those under way by default.")
+@click.option("--round", "number", type=NUMBER, help="An earlier round; those under way by default.")
 @json_option
 def status(number: int | None, as_json: bool) -> None:
-    """Pull new work from Label Studio, and show how far each annotator is."""
+    """Pull new work from Label Studio, and show whose turn it is and how far the round has come."""
+    from workbench.cli.round_reports import print_status
     from workbench.cli.terminal import terminal_progress
     from workbench.labelstudio.sync import synchronise
-    from workbench.rounds.status import current_statuses, round_status
     from workbench.store.rounds import all_rounds
 
     workspace = open_workspace()
@@ -83,48 +92,46 @@ def status(number: int | None, as_json: bool) -> None:
         except UserError as error:
             fresh = False
             progress.note(f"{error}\nWhat follows is as of the last pull.")
-    statuses = current_statuses(workspace) if number is None else [round_status(workspace, number)]
-    if as_json:
-        print_json({"fresh": fresh, "rounds": [asdict(found) for found in statuses]})
-        return
-    if not statuses:
-        click.echo("There has been no round yet. Start one with `workbench round start`.")
-    for found in statuses:
-        _print_status(found)
+    print_status(workspace, number, fresh, as_json)
 
 
-def _print_status(status: "RoundStatus") -> None:
-    from workbench.cli.terminal import print_table
+@rounds.command()
+@json_option
+def report(as_json: bool) -> None:
+    """Show what each round cost and brought, F1 for each label, and whether another round is worth it."""
+    from workbench.cli.round_reports import print_report
 
-    state = "finished" if status.round.finished_at else "open"
-    click.echo(f"Round {status.round.number} ({state}): {status.abstracts} abstracts, {status.waiting} tasks waiting")
-    print_table(
-        ("Annotator", "Submitted", "Skipped", "Waiting", "Median time", "Known answers"),
-        (
-            (
-                row.name,
-                row.submitted,
-                row.skipped,
-                row.waiting,
-                f"{row.median_seconds:.0f} s" if row.median_seconds else None,
-                f"F1 {row.check_f1:.1f} on {row.checks}" if row.checks else None,
-            )
-            for row in status.annotators
-        ),
-    )
-    for flag in status.flags:
-        click.echo(f"  {flag.id}, {flag.annotator}: {flag.what}")
+    print_report(open_workspace(), as_json)
+
+
+@rounds.command()
+@click.option("--round", "number", type=NUMBER, help="An earlier round; the last by default.")
+@json_option
+def picks(number: int | None, as_json: bool) -> None:
+    """List a round's abstracts, each with the reason why it was picked."""
+    from workbench.cli.round_reports import print_picks
+
+    print_picks(open_workspace(), number, as_json)
+
+
+@rounds.command()
+@click.option("--round", "number", type=NUMBER, help="An earlier round; those under way by default.")
+def log(number: int | None) -> None:
+    """Print the log of each stage."""
+    from workbench.cli.round_reports import print_logs
+
+    print_logs(open_workspace(), number)
 
 
 @rounds.command()
 def sync() -> None:
-    """Pull people's work from Label Studio, and push whatever is missing there."""
+    """Compare every task with Label Studio, pull and push what differs, and renew outdated suggestions."""
     from workbench.cli.terminal import terminal_progress
-    from workbench.labelstudio.sync import synchronise
+    from workbench.rounds.suggestions import fetch_and_refresh
 
     with terminal_progress() as progress:
-        report = synchronise(open_workspace(), progress)
-    click.echo(report.summary)
+        summary = fetch_and_refresh(open_workspace(), progress, everything=True)
+    click.echo(summary)
 
 
 @rounds.command()
@@ -138,18 +145,48 @@ def move(name: str, heirs: tuple[str, ...]) -> None:
 @rounds.command()
 @click.option("--encoder", metavar="NAME", help="Train with this encoder instead of the workspace's.")
 @click.option("--accept-agreement", is_flag=True, help="Train even if kappa is under the threshold.")
-def finish(encoder: str | None, accept_agreement: bool) -> None:
-    """Pull the work, report agreement, train on the settled labels and extract."""
+@click.option(
+    "--next/--no-next",
+    "start_next",
+    default=None,
+    help="Start a round like the last as soon as the model is trained; by default only after `round auto continue`.",
+)
+@click.option("--round", "number", type=NUMBER, help="Only this round; all that are open by default.")
+def finish(encoder: str | None, accept_agreement: bool, start_next: bool | None, number: int | None) -> None:
+    """Pull the work, check agreement, train, compare and extract. Unfinished tasks stay in Label Studio."""
     from workbench.cli.terminal import terminal_progress
     from workbench.rounds.finish import finish_round
 
     with terminal_progress() as progress:
-        summary = finish_round(open_workspace(), progress, encoder, accept_agreement)
+        summary = finish_round(
+            open_workspace(), progress, encoder, accept_agreement, start_next, [number] if number else []
+        )
     click.echo(summary)
 
 
 @rounds.command()
-@click.option("--round", "number", type=int, help="Only this round; all that are under way by default.")
+@click.option("--round", "number", type=NUMBER, help="The round; by default the last in which a stage has failed.")
+def retry(number: int | None) -> None:
+    """Run a failed or interrupted stage again as it was asked for, and those after it."""
+    from workbench.cli.terminal import terminal_progress
+    from workbench.rounds.finish import retry_stage
+
+    with terminal_progress() as progress:
+        summary = retry_stage(open_workspace(), progress, number)
+    click.echo(summary)
+
+
+@rounds.command()
+@click.argument("mode", type=click.Choice(["off", "finish", "continue"]))
+def auto(mode: str) -> None:
+    """Say whether the server finishes a round once its work is in, and whether it continues with the next."""
+    from workbench.rounds.requests import set_automatic
+
+    click.echo(set_automatic(open_workspace(), mode))
+
+
+@rounds.command()
+@click.option("--round", "number", type=NUMBER, help="Only this round; all that are under way by default.")
 def cancel(number: int | None) -> None:
     """Take back unfinished tasks and close the round without training. Submitted work is kept."""
     from workbench.cli.terminal import terminal_progress

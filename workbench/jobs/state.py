@@ -1,8 +1,9 @@
 """What is known of each job. It is kept in files, so that a job can report while it holds the database's write lock."""
 
 import time
+from contextlib import suppress
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -36,7 +37,16 @@ class Job(BaseModel):
         return max(self.total - self.done, 0) * (time.time() - self.stage_started_at) / self.done
 
 
-def job_file(workspace: Workspace, number: int, kind: Literal["json", "log", "lock", "cancel"]) -> Path:
+class Order(BaseModel):
+    """What a job is to do. It is kept until the job has ended, so that one that was killed can be started again."""
+
+    operation: str
+    arguments: dict[str, Any]
+    alongside: bool
+    resumptions: int = 0
+
+
+def job_file(workspace: Workspace, number: int, kind: Literal["json", "order", "log", "lock", "cancel"]) -> Path:
     return workspace.runtime / f"job-{number}.{kind}"
 
 
@@ -59,6 +69,33 @@ def load_job(workspace: Workspace, number: int) -> Job | None:
     return job
 
 
+def load_order(workspace: Workspace, number: int) -> Order:
+    return Order.model_validate_json(job_file(workspace, number, "order").read_bytes())
+
+
+def unfinished_jobs(workspace: Workspace) -> list[tuple[Job, Order]]:
+    """Those that run or were interrupted, newest first."""
+    found = []
+    for number in _numbers(workspace, "order"):
+        with suppress(FileNotFoundError):  # it has just ended
+            if job := load_job(workspace, number):
+                found.append((job, load_order(workspace, number)))
+    return found
+
+
+def active_jobs(workspace: Workspace) -> list[Job]:
+    return [job for job, _ in unfinished_jobs(workspace) if job.active]
+
+
 def latest_job(workspace: Workspace) -> Job | None:
-    numbers = [int(path.stem.removeprefix("job-")) for path in workspace.runtime.glob("job-*.json")]
-    return load_job(workspace, max(numbers)) if numbers else None
+    """One that runs, or else the last to be started."""
+    return next(iter(active_jobs(workspace)), None) or load_job(workspace, last_number(workspace))
+
+
+def last_number(workspace: Workspace) -> int:
+    return max(_numbers(workspace, "json"), default=0)
+
+
+def _numbers(workspace: Workspace, kind: str) -> list[int]:
+    paths = workspace.runtime.glob(f"job-*.{kind}")
+    return sorted((int(path.stem.removeprefix("job-")) for path in paths), reverse=True)

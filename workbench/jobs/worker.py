@@ -1,16 +1,14 @@
 """The process that runs one job."""
 
-import json
 import pkgutil
 import sys
 import time
 import traceback
 from pathlib import Path
-from typing import Any
 
 from annotation.progress import Progress
-from guidelines.errors import UserError
-from workbench.jobs.state import Job, job_file, save_job
+from workbench.faults import explain
+from workbench.jobs.state import Job, job_file, load_order, save_job
 from workbench.locks import hold
 from workbench.workspace import Workspace
 
@@ -47,26 +45,28 @@ class JobProgress(Progress):
         self._saved_at = time.monotonic()
 
 
-def run(root: str, number: int, operation: str, arguments: dict[str, Any]) -> None:
-    workspace = Workspace(Path(root))
+def run(root: Path, number: int) -> None:
+    workspace = Workspace(root)
     with hold(job_file(workspace, number, "lock"), f"Job {number} is running already.", wait=10):
         job = Job.model_validate_json(job_file(workspace, number, "json").read_bytes())
+        order = load_order(workspace, number)
         job.state = "running"
         progress = JobProgress(workspace, job)
         try:
             progress.stage("Starting")
-            result = pkgutil.resolve_name(operation)(workspace, progress=progress, **arguments)
+            result = pkgutil.resolve_name(order.operation)(workspace, progress=progress, **order.arguments)
             job.state, job.outcome = "done", getattr(result, "summary", result)
         except Cancelled:
             job.state, job.outcome = "cancelled", "Cancelled. Start it again, and it carries on from what it had saved."
-        except (UserError, OSError) as error:
-            job.state, job.outcome = "failed", str(error)
         except Exception as error:
-            traceback.print_exc()
-            log = job_file(workspace, number, "log").relative_to(workspace.root)
-            job.state, job.outcome = "failed", f"{type(error).__name__}: {error}. The details are in {log}."
+            if not (cause := explain(error)):
+                traceback.print_exc()
+                log = job_file(workspace, number, "log").relative_to(workspace.root)
+                cause = f"{type(error).__name__}: {error}. The details are in {log}."
+            job.state, job.outcome = "failed", cause
         save_job(workspace, job)
+        job_file(workspace, number, "order").unlink(missing_ok=True)
 
 
 if __name__ == "__main__":
-    run(**json.load(sys.stdin))
+    run(Path(sys.argv[1]), int(sys.argv[2]))

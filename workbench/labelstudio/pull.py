@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 
 from annotation.documents import Annotation
 from annotation.labelstudio.client import Task
-from annotation.labelstudio.results import Json, from_result, is_skip, latest_by_author, note_in
+from annotation.labelstudio.results import Json, author, from_result, is_skip, latest_by_author, note_in, relevance_in
 from workbench.guidelines.versions import record_current
 from workbench.labelstudio.projects import assignment_behind
 from workbench.store.annotators import Annotator
 from workbench.store.database import transaction
 from workbench.store.labels import Origin, append_annotation, withdraw_annotation
+from workbench.store.relevance import add_mark
 from workbench.store.rounds import Assignment, State, assignments_of, set_state
 from workbench.workspace import Workspace
 
@@ -28,11 +29,16 @@ class Puller:
     deleted: int = 0
     problems: list[str] = field(default_factory=list)
 
-    def pull(self, owner: Annotator, tasks: list[Task]) -> None:
-        """Only tasks that are there are looked at, so a vanished task or project takes no label with it."""
+    def pull(self, owner: Annotator, tasks: list[Task]) -> set[int]:
+        """Only tasks that are there are looked at, so a vanished task or project takes no label with it.
+
+        Returns the ids of those that are not done with: unanswered, or holding work that could not be stored.
+        """
+        unsettled = set()
         with transaction(self.workspace.db):
             assignments = assignments_of(self.workspace.db, owner.name)
             for task in tasks:
+                problems = len(self.problems)
                 if assignment := assignment_behind(task, assignments):
                     self._pull_task(owner, task, assignment)
                 elif not all(map(is_skip, task.annotations)):
@@ -40,6 +46,12 @@ class Puller:
                         f"Task {task.id} in {owner.name}'s project is not one that this workspace sent, so its labels "
                         "were not pulled. To keep them, export the task and run `workbench labels import`."
                     )
+                if len(self.problems) > problems or (assignment and not self._is_answered(task, owner)):
+                    unsettled.add(task.id)
+        return unsettled
+
+    def _is_answered(self, task: Task, owner: Annotator) -> bool:
+        return any(self._name(author(found) or 0) == owner.name or not is_skip(found) for found in task.annotations)
 
     def _pull_task(self, owner: Annotator, task: Task, assignment: Assignment) -> None:
         db = self.workspace.db
@@ -67,6 +79,10 @@ class Puller:
             )
             if self._store(name, found, assignment, origin):
                 db.execute("insert or replace into pulled values (?, ?, ?, ?)", (source, user, name, fingerprint))
+                relevant = relevance_in(found["result"] or []) if found else None
+                # Silence on a task that is new, as in relabelling, leaves an earlier answer standing.
+                if assignment.served != "check" and (relevant is not None or known):
+                    add_mark(db, assignment.document, relevant, annotator=name, source=f"round {assignment.round}")
 
     def _store(self, name: str, found: Json | None, assignment: Assignment, origin: Origin) -> bool:
         db = self.workspace.db

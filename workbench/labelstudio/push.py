@@ -38,7 +38,7 @@ def push(
             client.delete_untouched_task(surplus)
 
     client.add_tasks(project, missing)
-    suggested = any(task.suggestions for task in missing) or any(task.has_suggestions for task in serving)
+    suggested = any(task.suggestions for task in missing) or any(task.suggestions_id for task in serving)
     if suggested and project.model_version != SUGGESTIONS_VERSION:
         client.prefill_suggestions(project)
     return len(missing)

@@ -22,17 +22,3 @@ def pick_unlabelled(workspace: Workspace, size: int) -> list[int]:
         (json.dumps(workspace.guidelines.ontology.candidate_words or [""]), size),
     )
     return [key for (key,) in rows]
-
-
-def pick_known_answers(workspace: Workspace, annotator: str, size: int) -> list[int]:
-    """Abstracts with final labels that the annotator has never met. Validation and test documents stay unseen."""
-    rows = workspace.db.execute(
-        """select document from current_annotations as final
-        where annotator is null and spans != '[]'
-            and document not in (select document from splits where split != 'train')
-            and document not in (select document from assignments where annotator = :name)
-            and document not in (select document from annotations where annotator = :name collate nocase)
-        order by random() limit :size""",
-        {"name": annotator, "size": size},
-    )
-    return [key for (key,) in rows]

@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from statistics import median
 
-from guidelines.errors import UserError
 from training.scoring import Scores, score
+from workbench.rounds.stages import stages_of
 from workbench.store.labels import annotated_documents, round_documents
-from workbench.store.rounds import Round, all_rounds, rounds_under_way
+from workbench.store.picks import picks_of
+from workbench.store.rounds import Round, all_rounds, require_round, rounds_under_way
+from workbench.store.stages import Stage
 from workbench.workspace import Workspace
 
 
@@ -37,6 +39,7 @@ class Flag:
 @dataclass(frozen=True)
 class RoundStatus:
     round: Round
+    stages: list[Stage]
     abstracts: int
     annotators: list[AnnotatorStatus]
     flags: list[Flag]
@@ -45,18 +48,43 @@ class RoundStatus:
     def waiting(self) -> int:
         return sum(annotator.waiting for annotator in self.annotators)
 
+    @property
+    def broken(self) -> Stage | None:
+        return next((stage for stage in self.stages if stage.broken), None)
+
+    @property
+    def running(self) -> Stage | None:
+        return next((stage for stage in self.stages if stage.state in ("running", "queued")), None)
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """An abstract of a round, and why it is there."""
+
+    id: str
+    title: str
+    reason: str
+
 
 def current_statuses(workspace: Workspace) -> list[RoundStatus]:
-    """Of the rounds under way, or else of the last one."""
-    current = rounds_under_way(workspace.db) or all_rounds(workspace.db)[-1:]
-    return [round_status(workspace, round.number) for round in current]
+    """Of the rounds under way and those that have still to compare or extract."""
+    under_way = rounds_under_way(workspace.db)
+    behind = workspace.db.execute("select round from stages where state in ('queued', 'running', 'failed')")
+    numbers = {*(round.number for round in under_way), *(number for (number,) in behind)}
+    return [round_status(workspace, number) for number in sorted(numbers)]
+
+
+def shown_statuses(workspace: Workspace, number: int | None) -> list[RoundStatus]:
+    """Of that round; else of the current ones; else of the last."""
+    if number is not None:
+        return [round_status(workspace, number)]
+    last = all_rounds(workspace.db)[-1:]
+    return current_statuses(workspace) or [round_status(workspace, round.number) for round in last]
 
 
 def round_status(workspace: Workspace, number: int) -> RoundStatus:
     db = workspace.db
-    round = next((round for round in all_rounds(db) if round.number == number), None)
-    if round is None:
-        raise UserError(f"There is no round {number}.")
+    round = require_round(db, number)
     assignments = db.execute(
         """select annotator, document, id, state, served, note from assignments
         join documents on documents.key = document where round = ? order by annotator, assignments.key""",
@@ -71,19 +99,25 @@ def round_status(workspace: Workspace, number: int) -> RoundStatus:
 
     assigned = {(name, document) for name, document, *_ in assignments}
     seconds = defaultdict(list)
-    for found in round_documents(db, workspace.guidelines.ontology, number):
-        for version in found.annotations:
-            name = version.annotator or ""
-            if version.seconds:
-                seconds[name].append(version.seconds)
-            remarks = [
-                f"edited by {version.origin.edited_by}" if version.origin.edited_by else "",
-                "" if (name, found.key) in assigned else "labelled in someone else's project",
-                "unsure" if version.unsure else "",
-                f"note: {version.note}" if version.note else "",
-            ]
-            if any(remarks):
-                flags.append(Flag(found.key, found.document.id, name, "; ".join(filter(None, remarks))))
+    work = db.execute(
+        """select annotator, document, id, seconds, edited_by, unsure, note
+        from annotations join documents on documents.key = document
+        where spans is not null and annotations.key in (
+            select max(key) from annotations where round = ? and served is not 'check' group by document, annotator
+        ) order by document, annotator""",
+        (number,),
+    )
+    for name, document, id, took, editor, unsure, note in work:
+        if took:
+            seconds[name].append(took)
+        remarks = [
+            f"edited by {editor}" if editor else "",
+            "" if (name, document) in assigned else "labelled in someone else's project",
+            "unsure" if unsure else "",
+            f"note: {note}" if note else "",
+        ]
+        if any(remarks):
+            flags.append(Flag(document, id, name, "; ".join(filter(None, remarks))))
 
     checks = _check_scores(workspace, number)
     annotators = [
@@ -99,7 +133,18 @@ def round_status(workspace: Workspace, number: int) -> RoundStatus:
         for name, counts in states.items()
     ]
     abstracts = len({document for _, document, _, _, served, _ in assignments if served != "check"})
-    return RoundStatus(round, abstracts, annotators, flags)
+    return RoundStatus(round, stages_of(workspace, round), abstracts, annotators, flags)
+
+
+def chosen_abstracts(workspace: Workspace, number: int) -> list[Chosen]:
+    chosen = []
+    for pick in picks_of(workspace.db, require_round(workspace.db, number).number):
+        id, title = workspace.db.execute(
+            "select id, coalesce(nullif(title, ''), substr(text, 1, 100) || '…') from documents where key = ?",
+            (pick.document,),
+        ).fetchone()
+        chosen.append(Chosen(id, title, pick.reason))
+    return chosen
 
 
 def _check_scores(workspace: Workspace, number: int) -> dict[str, list[Scores]]:

@@ -116,6 +116,7 @@ def _redeal(workspace: Workspace, name: str, heirs: Sequence[str]) -> tuple[Coun
         if free and assignment.served != "check":
             heir = next_in_turn(free, dealt)
             suggestions = stored_spans(assignment.suggestions, workspace.guidelines.ontology)
-            assign(db, assignment.round, [NewAssignment(assignment.document, heir, assignment.served, suggestions)])
+            moved = NewAssignment(assignment.document, heir, assignment.served, suggestions, assignment.model)
+            assign(db, assignment.round, [moved])
             dealt[heir] += 1
     return dealt, len(waiting) - dealt.total()

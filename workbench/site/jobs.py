@@ -1,5 +1,7 @@
 """Watching and cancelling a job."""
 
+from typing import Any
+
 from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
@@ -10,7 +12,7 @@ from workbench.site.context import current_workspace
 blueprint = Blueprint("jobs", __name__, url_prefix="/jobs")
 
 
-def run_in_background(title: str, operation: str, **arguments: object) -> ResponseReturnValue:
+def run_in_background(title: str, operation: str, **arguments: Any) -> ResponseReturnValue:
     """Start a job and lead to the page that follows it."""
     job = start_job(current_workspace(), title, operation, **arguments)
     return redirect(url_for("jobs.show", number=job.number))

@@ -15,6 +15,7 @@ class Annotator:
     project_id: int | None = None
     project_created_at: str | None = None
     guideline_version: str | None = None
+    bookmark: str | None = None
 
 
 def all_annotators(db: Database) -> list[Annotator]:

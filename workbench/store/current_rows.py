@@ -27,7 +27,7 @@ class VersionRow(NamedTuple):
 def current_versions(db: Database, after: int = 0, round: int | None = None) -> Iterator[tuple[int, list[VersionRow]]]:
     """By document key, from `after` on. With a round, only the documents that were worked on in it."""
     rows = db.conn.execute(
-        """select document, key, annotator, spans, disputed != '[]', unsure, note != '',
+        """select document, coalesce(restores, key), annotator, spans, disputed != '[]', unsure, note != '',
             edited_by is not null, round, round in (select number from rounds where purpose = 'relabel')
         from current_annotations where document > :after and (:round is null or document in (
             select document from annotations where round = :round and served is not 'check'

@@ -30,7 +30,7 @@ class Origin:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class StoredAnnotation(Annotation):
     key: int
-    """Later rows have higher keys."""
+    """Later work has higher keys. A version that stands again after a withdrawal has the key that it first had."""
     origin: Origin
     relabels: bool
     """Made in a round that sent the document back."""
@@ -88,7 +88,8 @@ def withdraw_annotation(db: Database, document: int, annotator: str | None, orig
         db.query(
             """select * from annotations where key in (
                 select max(key) from annotations where document = ? and annotator is ? group by source
-            ) and spans is not null and (served is not 'check' or source = ?) order by key desc""",
+            ) and spans is not null and (served is not 'check' or source = ?)
+            order by coalesce(restores, key) desc""",
             (document, annotator, origin.source),
         )
     )
@@ -96,7 +97,8 @@ def withdraw_annotation(db: Database, document: int, annotator: str | None, orig
         return
     _append(db, {"document": document, "annotator": annotator, **vars(origin), "spans": None})
     if standing := next((row for row in latest_by_source if row["source"] != origin.source), None):
-        _append(db, {**standing, "key": None})
+        first = (standing["restores"] or standing["key"]) if annotator else None
+        _append(db, {**standing, "key": None, "restores": first})
 
 
 def annotated_documents(
@@ -164,7 +166,7 @@ def _annotation(row: dict[str, Any], ontology: Ontology) -> StoredAnnotation:
         row["note"],
         row["seconds"],
         tuple((start, end) for start, end in json.loads(row["disputed"])),
-        key=row["key"],
+        key=row["restores"] or row["key"],
         relabels=bool(row["relabels"]),
         origin=Origin(row["source"], row["guideline_version"], row["round"], row["edited_by"], row["served"]),
     )

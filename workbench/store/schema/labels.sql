@@ -14,6 +14,7 @@ create table annotations (
     served text check (served in ('prefilled', 'blind', 'check')),
     guideline_version text not null,
     source text not null,
+    restores integer references annotations, -- an annotator's earlier version that stands again, and is no newer for it
     created_at text not null
 );
 create index annotations_by_document on annotations (document, annotator, key);

@@ -5,7 +5,8 @@ create table annotators (
     -- Their project in Label Studio. An id alone could be reused, or mean something else on another server.
     project_id integer,
     project_created_at text,
-    guideline_version text -- the version that the project shows
+    guideline_version text, -- the version that the project shows
+    bookmark text -- JSON: which of its tasks the next pull need not read again
 );
 
 create table rounds (
@@ -14,7 +15,22 @@ create table rounds (
     suggested_by text not null,
     guideline_version text not null,
     started_at text not null,
-    finished_at text
+    finished_at text, -- when it was trained on or cancelled; comparing and extracting come after
+    cancelled integer not null default 0,
+    plan text not null default '{}', -- JSON: what the operator asked for in starting it
+    ending text not null default '{}' -- JSON: and in finishing it
+);
+
+-- The latest attempt at each stage of a round. A stage that has not begun has no row.
+create table stages (
+    round integer not null references rounds on delete cascade,
+    name text not null,
+    state text not null check (state in ('ahead', 'queued', 'running', 'waiting', 'done', 'skipped', 'failed')),
+    changed_at text not null,
+    outcome text not null default '', -- a sentence: what came of it, or why it failed
+    figures text not null default '{}', -- JSON
+    log text not null default '', -- of every attempt
+    primary key (round, name)
 );
 
 -- Rows are in the order in which the annotator meets them.
@@ -25,11 +41,14 @@ create table assignments (
     annotator text not null references annotators,
     served text not null check (served in ('prefilled', 'blind', 'check')),
     suggestions text not null, -- JSON [[start, end, label, score], ...]
+    model text, -- that made the suggestions, if one did
     state text not null default 'waiting' check (state in ('waiting', 'submitted', 'skipped', 'withdrawn')),
     note text not null default '', -- left with a skip
     unique (round, annotator, document)
 );
 create index assignments_by_document on assignments (document);
+create index assignments_by_state on assignments (state, round);
+create index annotations_by_round on annotations (round, document, annotator, seconds) where round is not null;
 
 -- What each person's work on each Label Studio task looked like when it was last pulled.
 create table pulled (
