@@ -8,10 +8,8 @@ from annotation.adjudication.decisions import touches
 from annotation.documents import LabelledDocument
 from annotation.preannotation.matching import TermMatcher, longest
 from guidelines.dictionaries import Term
-from training.splitting import TRAIN, split_documents
+from training.splitting import TRAIN, Split
 from workbench.store.guidelines import all_versions, stamps_labelled_under
-from workbench.store.labels import AnnotatedDocument
-from workbench.store.splits import stored_splits
 from workbench.workspace import Workspace
 
 
@@ -28,23 +26,14 @@ def unchecked_labels(workspace: Workspace) -> dict[int, set[str]]:
     }
 
 
-def settled_as_far_as_checked(
-    workspace: Workspace, sources: Mapping[int, AnnotatedDocument]
-) -> dict[int, LabelledDocument]:
-    """Settled labels. A wording that has a newer label elsewhere is left undecided, rather than taught as outside."""
-    documents = {key: found.settled for key, found in sources.items()}
-    unchecked = {key: labels for key, labels in unchecked_labels(workspace).items() if labels and key in sources}
-    if not unchecked:
-        return documents
+def as_far_as_checked(split: Split, unchecked: Mapping[int, set[str]]) -> Split:
+    """A wording that has a newer label elsewhere is left undecided, rather than taught as outside."""
     # What validation and test documents call by the new label must not shape what a model is taught.
-    training = split_documents(documents, stored_splits(workspace.db), drawable=documents).on(TRAIN)
-    return _masked(documents, unchecked) | _masked(training, unchecked)
+    return replace(split, documents=masked(split.documents, unchecked) | masked(split.on(TRAIN), unchecked))
 
 
-def _masked(
-    documents: Mapping[int, LabelledDocument], unchecked: Mapping[int, set[str]]
-) -> dict[int, LabelledDocument]:
-    masked, newer = dict(documents), set().union(*unchecked.values())
+def masked(documents: Mapping[int, LabelledDocument], unchecked: Mapping[int, set[str]]) -> dict[int, LabelledDocument]:
+    marked, newer = dict(documents), set().union(*unchecked.values())
     wordings = defaultdict(set)
     for document in documents.values():
         for span in document.spans:
@@ -53,9 +42,9 @@ def _masked(
     for label, found in wordings.items():
         matcher = TermMatcher(Term(wording, label) for wording in sorted(found))
         for key in (key for key in documents if label in unchecked.get(key, ())):
-            document = masked[key]
+            document = marked[key]
             taken = [*document.disputed, *((span.start, span.end) for span in document.spans)]
             hits = ((hit.start, hit.end) for hit in longest(matcher.find(document.text)))
             free = [stretch for stretch in hits if not touches(taken, stretch)]
-            masked[key] = replace(document, disputed=tuple(sorted([*document.disputed, *free])))
-    return masked
+            marked[key] = replace(document, disputed=tuple(sorted([*document.disputed, *free])))
+    return marked

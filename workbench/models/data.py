@@ -7,9 +7,10 @@ from pathlib import Path
 from annotation.documents import LabelledDocument
 from training.duplicates import NearDuplicates, fingerprint, load_fingerprints
 from training.splitting import DEV, TRAIN, Split, split_documents
-from workbench.guidelines.unchecked import settled_as_far_as_checked, unchecked_labels
+from workbench.guidelines.unchecked import as_far_as_checked, masked, unchecked_labels
 from workbench.models.current import current_model, model_folder
 from workbench.store.labels import AnnotatedDocument, annotated_documents
+from workbench.store.picks import picked_on_purpose
 from workbench.store.splits import stored_splits
 from workbench.workspace import Workspace
 
@@ -25,11 +26,13 @@ class LabelledData:
 def labelled_data(workspace: Workspace) -> LabelledData:
     """New documents get a side here. It is stored only once a model relies on it."""
     sources = _sources(workspace)
-    documents = settled_as_far_as_checked(workspace, sources)
+    documents = {key: found.settled for key, found in sources.items()}
     # A model from another workspace may have been trained on documents that are new here.
     current = current_model(workspace)
-    drawable = unseen(documents, model_folder(workspace, current.name)) if current else documents
-    return LabelledData(guarded_split(workspace, documents, drawable), sources)
+    new = unseen(documents, model_folder(workspace, current.name)) if current else documents
+    # What a strategy picked is no fair sample of the corpus, so a score on it would mislead.
+    split = guarded_split(workspace, documents, drawable=new.keys() - picked_on_purpose(workspace.db))
+    return LabelledData(as_far_as_checked(split, unchecked_labels(workspace)), sources)
 
 
 def guarded_split(workspace: Workspace, documents: Mapping[int, LabelledDocument], drawable: Collection[int]) -> Split:
@@ -48,9 +51,10 @@ def guarded_split(workspace: Workspace, documents: Mapping[int, LabelledDocument
 def validation_documents(workspace: Workspace) -> dict[int, LabelledDocument]:
     """Those whose side is stored, with today's labels."""
     keys = {key for key, side in stored_splits(workspace.db).items() if side == DEV}
+    unchecked = unchecked_labels(workspace)
     # The other documents matter only for the wordings of a label that was added later.
-    needed = None if any(unchecked_labels(workspace).values()) else keys
-    documents = settled_as_far_as_checked(workspace, _sources(workspace, needed))
+    sources = _sources(workspace, None if any(unchecked.values()) else keys)
+    documents = masked({key: found.settled for key, found in sources.items()}, unchecked)
     return {key: document for key, document in documents.items() if key in keys}
 
 

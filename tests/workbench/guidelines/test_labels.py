@@ -11,10 +11,8 @@ from workbench.adjudication.queue import open_cases
 from workbench.guidelines.differences import label_changes
 from workbench.guidelines.labels import add_label, edit_label, merge_labels
 from workbench.guidelines.sections import lines_by_label
-from workbench.guidelines.unchecked import settled_as_far_as_checked
 from workbench.guidelines.versions import current_version
 from workbench.models.data import labelled_data
-from workbench.store.labels import annotated_documents
 
 TEXT = "Polystyrene with talc has a tensile strength of 40 MPa."
 MEASURED = {"POLYMER": "Polystyrene", "PROPERTY_NAME": "tensile strength", "PROPERTY_VALUE": "40 MPa"}
@@ -103,8 +101,7 @@ def test_a_new_label_is_not_taught_as_outside_where_nobody_looked_for_it(workspa
     curator.publish()
     curator.label("It dissolves in toluene.", split="train", SOLVENT="toluene")
     checked = curator.label("The sensor detects toluene.")
-    sources = {found.key: found for found in annotated_documents(workspace.db, workspace.guidelines.ontology)}
-    settled = settled_as_far_as_checked(workspace, sources)
+    settled = labelled_data(workspace).split.documents
     assert (settled[earlier].disputed, settled[checked].disputed) == (((18, 25),), ())
 
 
