@@ -103,16 +103,22 @@ def find_separator(head: str, sought: Header) -> str:
     return max(SEPARATORS, key=merit)
 
 
-def keyed_rows(rows: Iterable[Row], sought: Header) -> Iterator[TableRow]:
-    """The rows below the header, with stripped cells under their column keys."""
+def split_at_header(rows: Iterable[Row], sought: Header) -> tuple[Row, Iterator[Row]]:
+    """The header, and the rows below it that are not empty."""
     rows = _filled(rows)
     top = list(islice(rows, HEADER_WITHIN_ROWS))
     header_line, header = max(top, key=lambda row: sought.merit(row[1]), default=(0, []))
     if not sought.merit(header)[1]:
         raise MissingColumnsError([cell.strip()[:LONGEST_HEADING] for cell in header if cell.strip()])
+    return (header_line, header), (row for row in chain(top, rows) if row[0] > header_line)
+
+
+def keyed_rows(rows: Iterable[Row], sought: Header) -> Iterator[TableRow]:
+    """The rows below the header, with stripped cells under their column keys."""
+    (_, header), below = split_at_header(rows, sought)
     keys = [column_key(cell) for cell in header]
-    for line, cells in chain(top, rows):
-        if line > header_line and cells != header:
+    for line, cells in below:
+        if cells != header:
             keyed = dict.fromkeys(keys, "")
             for key, cell in zip(keys, cells, strict=False):
                 keyed[key] = keyed[key] or cell.strip()

@@ -41,26 +41,28 @@ def import_(files: tuple[Path, ...], text_column: str | None, as_json: bool) -> 
 
 @click.command()
 @click.option("--reason", default="", metavar="TEXT", help="Only those whose reason contains this, such as notice.")
+@click.option("--counts", "only_counts", is_flag=True, help="Only how many there are for each reason.")
 @json_option
-def dropped(reason: str, as_json: bool) -> None:
+def dropped(reason: str, only_counts: bool, as_json: bool) -> None:
     """List the rows and passages that import left out, and why."""
-    from workbench.store.dropped import list_dropped
+    from workbench.store.dropped import dropped_counts, list_dropped
 
-    rows = list_dropped(open_workspace().db, reason)
+    db = open_workspace().db
+    counts, rows = dict(dropped_counts(db, reason)), () if only_counts else list_dropped(db, reason)
     if as_json:
-        print_json([row._asdict() for row in rows])
-    elif not _print_dropped(rows):
+        print_json(counts if only_counts else [row._asdict() for row in rows])
+    elif counts:
+        _print_dropped(rows)
+        click.echo(f"In all: {', '.join(f'{name} ({count:,})' for name, count in counts.items())}.")
+    else:
         click.echo("Nothing was left out for that reason." if reason else "Nothing was left out.")
 
 
-def _print_dropped(rows: Iterable["Dropped"]) -> int:
-    count = 0
+def _print_dropped(rows: Iterable["Dropped"]) -> None:
     for row in rows:
         about = shorten((row.title if row.whole else "") or row.text, 300 if row.place == "file" else 100)
         printable = "".join(filter(str.isprintable, about))
         click.echo(f"{row.source}, {row.place}: {row.reason}{f': {printable}' if printable else ''}")
-        count += 1
-    return count
 
 
 COMMANDS: list[click.Command] = [import_, dropped]

@@ -13,7 +13,7 @@ COPYRIGHT = "copyright line"
 FOREIGN = "not in English"
 
 _HEADING = re.compile(
-    r"(?:(?i:abstract|summary) ?(?:[:.—]|-+(?![\d.a-z]))|(?:Abstract|ABSTRACT) ?(?=[A-Z][a-zA-Z ])) ?"
+    r"(?:(?i:abstract|summary) ?(?:[:.—]|-+(?![\d.a-z]))|(?:Abstract|ABSTRACT) ?(?=[A-Z][a-zA-Z ]|©|\dD )) ?"
 )
 # In "-10--5" the second dash may be a minus sign, and in "SO42--ZrO2" the first is a charge.
 _RANGE_DASH = re.compile(r"(?P<negative>(?<![\w-])-[\d.]+--(?=\d))|(?<!-)--(?!-)")
@@ -36,11 +36,15 @@ def plain_text(text: str) -> str:
 
 
 def clean(text: str) -> Cleaned:
-    text, notice = split_copyright(plain_text(text))
+    text, notice = split_copyright(_without_heading(plain_text(text)))
+    text, foreign = split_foreign(_without_heading(text))
+    return Cleaned(text, {reason: part for reason, part in ((COPYRIGHT, notice), (FOREIGN, foreign)) if part})
+
+
+def _without_heading(text: str) -> str:
     while heading := _HEADING.match(text):
         text = text[heading.end() :]
-    text, foreign = split_foreign(text)
-    return Cleaned(text, {reason: part for reason, part in ((COPYRIGHT, notice), (FOREIGN, foreign)) if part})
+    return text
 
 
 def _range_dash(dash: re.Match[str]) -> str:

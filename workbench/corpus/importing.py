@@ -53,9 +53,23 @@ class ImportReport:
 
 
 @dataclass(frozen=True, slots=True)
-class _Prepared:
+class Prepared:
     paper: Paper | None
     dropped: list[Dropped]
+
+
+class _Tally(Progress):
+    """Bytes count as progress once they are stored. Reading comes in quick bursts, which would skew the time left."""
+
+    def __init__(self) -> None:
+        self._steps = 0.0
+
+    def advance(self, steps: float = 1) -> None:
+        self._steps += steps
+
+    def take(self) -> float:
+        steps, self._steps = self._steps, 0
+        return steps
 
 
 def import_files(
@@ -93,7 +107,7 @@ def _import_folder(
         source = path.relative_to(folder.parent).as_posix()
         if fault := _import_file(workspace.db, path, source, text_column, SILENT, report):
             unread = Dropped(source, "file", "", True, "unreadable file", fault)
-            _store(workspace.db, [_Prepared(None, [unread])], source, report)
+            store_prepared(workspace.db, [Prepared(None, [unread])], source, report)
         progress.advance()
 
 
@@ -101,11 +115,12 @@ def _import_file(
     db: Database, path: Path, source: str, text_column: str | None, progress: Progress, report: ImportReport
 ) -> str | None:
     """What is wrong with the file, if anything."""
-    stored = 0
+    stored, read = 0, _Tally()
     try:
-        for batch in _batches(read_entries(path, text_column, progress)):
-            _store(db, [_prepare(entry, source) for entry in batch], source, report)
+        for batch in _batches(read_entries(path, text_column, read)):
+            store_prepared(db, [prepare(entry, source) for entry in batch], source, report)
             stored += len(batch)
+            progress.advance(read.take())
     except UserError as error:
         return f"{error} Its first {stored:,} rows were taken, and will not be doubled." if stored else str(error)
     return None
@@ -122,29 +137,29 @@ def _batches(entries: Iterator[Entry]) -> Iterator[list[Entry]]:
     yield batch
 
 
-def _prepare(entry: Entry, source: str) -> _Prepared:
+def prepare(entry: Entry, source: str) -> Prepared:
     title = plain_text(entry.title[:LONGEST_TITLE])
 
-    def skip(reason: str, text: str = entry.text) -> _Prepared:
-        return _Prepared(None, [Dropped(source, entry.place, title, True, reason, text)])
+    def skip(reason: str, text: str = entry.text) -> Prepared:
+        return Prepared(None, [Dropped(source, entry.place, title, True, reason, text)])
 
     if entry.fault:
         return skip(entry.fault)
     if len(entry.text) > DOCUMENT_CHARACTERS:
         return skip(f"longer than {DOCUMENT_CHARACTERS:,} characters")
     text, removed = clean(entry.text)
+    if is_notice(title, entry.types):
+        return skip("notice or erratum", text)
     if not text:
         return skip(FOREIGN if FOREIGN in removed else "no abstract")
     if is_placeholder(text):
         return skip("placeholder for an abstract")
-    if is_notice(title, entry.types):
-        return skip("notice or erratum", text)
     id = entry.id.encode(errors="replace").decode()
     paper = Paper(text, id or None, normalise_doi(entry.doi), title or None, entry.year)
-    return _Prepared(paper, [Dropped(source, entry.place, title, False, *passage) for passage in removed.items()])
+    return Prepared(paper, [Dropped(source, entry.place, title, False, *passage) for passage in removed.items()])
 
 
-def _store(db: Database, batch: Sequence[_Prepared], source: str, report: ImportReport) -> None:
+def store_prepared(db: Database, batch: Sequence[Prepared], source: str, report: ImportReport) -> None:
     with transaction(db):
         for row in batch:
             if row.paper and not add_paper(db, row.paper, source):

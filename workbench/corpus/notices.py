@@ -20,24 +20,37 @@ _NOTICE_TYPE = re.compile(
     r"|acknowledge?ments?|retract(?:ion|ed)(?:(?:of)?publication|notice)?|conferencereview"
 )
 _MEETING = r"(?:conference|symposium|workshop)s?"
+_WHOSE = r"(?:(?:guest|invited|editorial|(?:editor|author|publisher)(?:'s|s'|s)?|special[ ]issue)[ ]){1,3}"
+_ORDINAL = r"(?:\d+(?:st|nd|rd|th)|first|second|third|[a-z-]+th)"
 # A word counts only where a notice puts it: "Correction of aberrations" and "Retraction of a film" are papers.
 _NOTICE_TITLE = re.compile(
     rf"""(?ix)^\W*(?:
-        (?:erratum|errata|corrigendum|corrigenda|foreword|in[ ]memoriam|obituary|retracted[ ]article)\b
+        (?:{_WHOSE})?(?:erratum|errata|corrigendum|corrigenda|foreword|in[ ]memoriam|obituary|retracted[ ]article)\b
+      | {_WHOSE}(?:comment(?:ary|s)?|preface)\b | (?:editorial[ ])?expression[ ]of[ ]concern
+      | additions?(?:[ ]and[ ]|[ ]?/[ ]?)corrections?(?:\W*$|[ ]?:|[ ]to[ ]") | corrections\W*$
+      | correction[ ]for[ ].{{0,30}}\bet[ ]al\b | memorial[ ](?:to|for)[ ](?-i:[A-Z][a-z.]+[ ][A-Z])
       | (?:author|publisher)(?:'s)?[ ](?:correction|note)\b
       | (?:correction|retraction|retracted|withdrawn|comments?|commentary|prelude|preface|memorial|{_MEETING})
         (?:[ ](?:notice|note|report|summary))?(?:[ ](?:to|for|of|on))?(?:\W*$|[ ]?[:."`\[(]|[ ]['—-])
-      | (?:notice|statement)[ ]of[ ]retraction | retraction[ ](?:notice|note) | correction[ ]to[ ](?!scaling|the\b)
-      | (?:a[ ])?(?:comment|commentary)[ ]on\b | (?:reply|response)[ ]to[ ].{{0,40}}\bcomment
+      | (?:notice|statement)[ ]of[ ]retraction | retraction[ ](?:notice|note)
+      | correction[ ]to[ ](?!scaling|(?-i:the|THE)\b)
+      | (?:a[ ])?(?:comment|commentary)[ ]on\b | comments[ ]on[ ](?:the|a|an)[ ](?:recent[ ])?(?:paper|article)\b
+      | (?:{_WHOSE})?(?:reply|response)[ ]to[ ].{{0,40}}\bcomment
       | (?:preface|prelude)[ ](?:to|for)[ ].{{0,40}}\b(?:issue|section|volume|proceedings|{_MEETING})
-      | {_MEETING}[ ](?:on|report|proceedings|summary)\b
-      | (?:proceedings|report|summary|highlights|papers)[ ](?:of|on|from)[ ].{{0,80}}\b{_MEETING}\b
+      | {_MEETING}[ ](?:on|report|proceedings|summary|overview|calendar|diary|announcement|programm?e?)s?\b
+      | special[ ](?:issue|section)\b.{{0,80}}\b{_MEETING}\b
+      | (?:proceedings|report|summary|highlights|(?:selected[ ])?papers)[ ](?:of|on|from)[ ].{{0,80}}\b{_MEETING}\b
       | (?:the[ ])?(?:\d+(?:st|nd|rd|th)|\d{{4}}|international|annual)[ ](?:[\w/&-]+[ ]){{0,6}}{_MEETING}\b
+      | (?:the[ ])?(?:{_ORDINAL}|(?-i:[A-Z][A-Z-]{{2,}}))[ ](?:[\w/&-]+[ ]){{0,4}}{_MEETING}(?:[ ]on\b|(?:[ ]\w)?\W*$)
       | (?:[\w.]+[ ]){{0,4}}memorial[ ](?:issue|symposium|tribute|volume)
     )"""
 )
-# How Web of Science titles a correction.
-_CORRECTED = re.compile(r"\((?:Retraction of )?[Vv]ol\.? \d+, (?:pg|art\.? no\.?|artn?) ")
+# Web of Science and some journals put the sign after the title of the paper concerned.
+_NOTICE_ENDING = re.compile(
+    r"""(?ix) \((?:retraction[ ]of[ ])?vol\.?[ ]\d+,[ ](?:pg|art\.?[ ]no\.?|artn?)[ ] | \(retracted[ ]article\b
+    | (?:[:.][ ]|[ ]-[ ]|—[ ]?|[(\[])
+      (?:erratum|errata|corrigendum|correction|retraction|retracted|comment(?:ary)?|foreword)\W*$"""
+)
 LONGEST_PLACEHOLDER = 250
 
 
@@ -47,4 +60,4 @@ def is_placeholder(text: str) -> bool:
 
 def is_notice(title: str, types: Iterable[str]) -> bool:
     kinds = (re.sub("[^a-z]", "", kind) for listed in types for kind in listed.lower().split(";"))
-    return any(map(_NOTICE_TYPE.fullmatch, kinds)) or bool(_NOTICE_TITLE.match(title) or _CORRECTED.search(title))
+    return any(map(_NOTICE_TYPE.fullmatch, kinds)) or bool(_NOTICE_TITLE.match(title) or _NOTICE_ENDING.search(title))

@@ -3,7 +3,8 @@
 import shutil
 import tempfile
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -34,15 +35,22 @@ def keep_uploads(workspace: Workspace, files: Iterable[tuple[str, IO[bytes]]]) -
     return folder
 
 
-def import_uploads(workspace: Workspace, progress: Progress, folder: str, text_column: str | None) -> ImportReport:
+@contextmanager
+def uploaded(workspace: Workspace, folder: str) -> Iterator[list[Path]]:
+    """The files that `keep_uploads` put in the folder, which goes afterwards."""
     try:
-        report = import_files(workspace, sorted(Path(folder).glob("*/*")), progress, text_column)
+        yield sorted(Path(folder).glob("*/*"))
     finally:
         shutil.rmtree(folder)
     # Only one job runs at a time, so an old folder is what a killed one left.
     for other in workspace.runtime.glob("upload-*"):
         if time.time() - other.stat().st_mtime > ABANDONED_AFTER_SECONDS:
             shutil.rmtree(other)
+
+
+def import_uploads(workspace: Workspace, progress: Progress, folder: str, text_column: str | None) -> ImportReport:
+    with uploaded(workspace, folder) as paths:
+        report = import_files(workspace, paths, progress, text_column)
     if report.refused:
         raise UserError("\n".join([*report.refused, report.summary]))
     return report

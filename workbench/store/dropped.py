@@ -25,8 +25,12 @@ def note_dropped(db: Database, dropped: Dropped) -> None:
     )
 
 
-def dropped_counts(db: Database) -> list[tuple[str, int]]:
-    return db.execute("select reason, count(*) from dropped group by reason order by 2 desc").fetchall()
+def dropped_counts(db: Database, reason: str = "") -> list[tuple[str, int]]:
+    """Of the reasons that contain `reason`, the commonest first."""
+    return db.execute(
+        "select reason, count(*) from dropped group by reason having instr(lower(reason), lower(?)) order by 2 desc",
+        (reason,),
+    ).fetchall()
 
 
 def list_dropped(db: Database, reason: str = "", limit: int = -1, offset: int = 0) -> Iterator[Dropped]:

@@ -193,6 +193,11 @@ def test_a_translation_goes_and_terse_english_stays(passage):
     assert clean(passage).text == ""
 
 
+@pytest.mark.parametrize("opening", ["Abstract: © 2020 Elsevier Ltd.", "© 2020 Elsevier Ltd. Abstract:"])
+def test_a_heading_and_a_copyright_line_go_in_either_order(opening):
+    assert clean(f"{opening} {BODY}") == (BODY, {COPYRIGHT: "© 2020 Elsevier Ltd."})
+
+
 def test_placeholders():
     for text in ("[No abstract available]", "N/A", "-", "Abstract not available.", "No abstract.", "null"):
         assert is_placeholder(text), text
@@ -214,6 +219,22 @@ def test_placeholders():
         "Proceedings of the 5th International Conference on Gels",
         "12th European Symposium on Polymer Blends",
         "Stiff gels (vol 12, pg 345, 2010)",
+        "Guest Editors' Foreword",
+        "Invited Commentary: Stiff gels",
+        "Third International Workshop on Gels",
+        "IUPAC Symposium on Macromolecules",
+        "Conference calendar",
+        "Special issue: 12th Symposium on Gels",
+        "Comments on the paper by Li",
+        "Authors' reply to the comment on stiff gels",
+        "Stiff gels (Retracted article. See vol. 5, pg. 3)",
+        "Stiff gels [Retracted]",
+        "Stiff gels: erratum",
+        "Stiff gels - CORRIGENDUM",
+        "Correction to The Stiffness of Gels",
+        "Correction for Li et al., Stiff gels",
+        "Additions and Corrections",
+        "Memorial to Paul Flory",
     ],
 )
 def test_notices(title):
@@ -230,6 +251,13 @@ def test_notices(title):
         "Correction to scaling in polymer melts",
         "Retraction of a viscous sheet",
         "Nucleation as a prelude to crystallisation",
+        "Electron microscopy: aberration correction",
+        "Gels with self-correction",
+        "Corrections to scaling in gels",
+        "Correction to the Casimir force",
+        "Drop impact: spreading and retraction",
+        "First quantum conference key agreement",
+        "Memorial bronzes and their corrosion",
     ],
 )
 def test_papers_with_a_notices_word(title):

@@ -204,9 +204,12 @@ def test_what_is_left_out_is_counted_and_listed(cli, jsonl):
         ("line 5", "longer than 200,000 characters"),
         ("line 6", "not valid JSON"),
     ]
-    assert (
-        cli("dropped", "--reason", "notice").stdout == "rows.jsonl, line 4: notice or erratum: Erratum: Clear films\n"
-    )
+    assert cli("dropped", "--reason", "notice").stdout.splitlines() == [
+        "rows.jsonl, line 4: notice or erratum: Erratum: Clear films",
+        "In all: notice or erratum (1).",
+    ]
+    counts = json.loads(cli("dropped", "--counts", "--json").stdout)
+    assert (counts["copyright line"], sum(counts.values())) == (1, 6)
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,7 @@ YEAR = (
     *("date", "date_of_publication", "early_access_date", "ea", "da"),
 )
 TYPE = ("type", "document_type", "publication_type", "item_type", "type_of_work", "dt", "m3")
+MARK = ("relevant", "relevance", "is_relevant", "included", "label_included", "include", "label")
 KNOWN = frozenset(("id", *ABSTRACT, *TITLE, *DOI, *YEAR, *TYPE))
 
 
@@ -38,8 +39,14 @@ class Entry:
     title: str = ""
     year: int | None = None
     types: tuple[str, ...] = ()
+    mark: str | None = None
+    """What it says of the paper's relevance; None if there is no field for that."""
     fault: str = ""
     """Why it could not be read."""
+
+
+class NoTextColumnError(UserError):
+    pass
 
 
 def text_keys(text_column: str | None) -> tuple[str, ...]:
@@ -58,7 +65,8 @@ def to_entry(place: str, fields: Mapping[str, str], texts: Iterable[str] = ABSTR
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             index = _literal(text)
             text = from_inverted_index(index) if isinstance(index, dict) else text
-    return Entry(place, text, first(["id"]), first(DOI), first(TITLE), next(filter(None, years), None), types)
+    year, mark = next(filter(None, years), None), next((fields[key] for key in MARK if key in fields), None)
+    return Entry(place, text, first(["id"]), first(DOI), first(TITLE), year, types, mark)
 
 
 def from_inverted_index(index: dict[str, Any]) -> str:
@@ -90,7 +98,7 @@ def year_in(date: str) -> int | None:
 
 def no_text_column(columns: Collection[str], text_column: str | None) -> UserError:
     lacking = f"no column named {text_column}" if text_column else "no abstract column"
-    return UserError(
+    return NoTextColumnError(
         f"it has {lacking}. Its columns are: {', '.join(columns) or 'none'}. "
         "Choose one with --text-column NAME, or export the records again with their abstracts."
     )

@@ -16,6 +16,7 @@ from guidelines.tables import column_key
 from workbench.corpus.readers.entries import (
     DOI,
     KNOWN,
+    MARK,
     TITLE,
     Entry,
     cell_text,
@@ -28,6 +29,7 @@ from workbench.corpus.readers.entries import (
 _ENVELOPES = ("message", "items", "results")
 _LIST_UNDER_KEY = re.compile(r"[^.]+\.item")
 _MOST_FIELDS_LISTED = 100
+_ANY_TEXT = "text"
 _key = lru_cache(maxsize=4096)(column_key)
 
 Found = tuple[str, object]
@@ -36,10 +38,11 @@ Found = tuple[str, object]
 
 def read_json(text: IO[str], head: str, text_column: str | None) -> Iterator[Entry]:
     texts = text_keys(text_column)
-    wanted = KNOWN.union(texts)
+    wanted = KNOWN.union(texts, MARK)
     names: dict[str, None] = {}
     may_have_text = False
-    for place, record in _lines(text) if is_jsonl(head) else _values(text, head, texts):
+    found = _lines(text) if is_jsonl(head) else _values(text, head, texts)
+    for place, record in _outside_wrappers(found, texts):
         if isinstance(record, json.JSONDecodeError):
             yield Entry(place, record.doc.strip(), fault="not valid JSON")
         elif isinstance(record, dict):
@@ -82,6 +85,38 @@ def _unwrap(value: object) -> list[object]:
             if isinstance(inner := value.get(envelope), dict | list):
                 return inner if isinstance(inner, list) else _unwrap(inner)
     return [value]
+
+
+def _outside_wrappers(found: Iterable[Found], texts: Collection[str]) -> Iterator[Found]:
+    for place, record in found:
+        if wrapped := _wrapped(record, texts):
+            yield from ((f"{place}, item {number}", inner) for number, inner in enumerate(wrapped, 1))
+        else:
+            yield place, record
+
+
+def _wrapped(record: object, texts: Collection[str]) -> list[dict[str, Any]]:
+    """The records inside an object whose own "text" is only a query or a remark. Empty if it is a record itself."""
+    if not isinstance(record, dict):
+        return []
+    own = {_key(name): value for name, value in record.items()}
+    if own.keys() & texts != {_ANY_TEXT} or any(map(own.get, DOI)):
+        return []
+    remark = _flat(_ANY_TEXT, own[_ANY_TEXT])
+    inner = list(_with_text(record.values(), texts))
+    written = [(_key(name), value) for one in inner for name, value in one.items() if _key(name) in texts]
+    # A record's tokens, spans and sentences have a "text" too, but it only repeats the record's own.
+    novel = sum(len(text) for key, value in written if (text := _flat(key, value)) not in remark)
+    return inner if novel > len(remark) or any(key != _ANY_TEXT for key, _ in written) else []
+
+
+def _with_text(values: Iterable[object], texts: Collection[str]) -> Iterator[dict[str, Any]]:
+    """The outermost objects that have a text or a DOI."""
+    for value in values:
+        if isinstance(value, dict) and any(_key(name) in texts or _key(name) in DOI for name in value):
+            yield from _wrapped(value, texts) or [value]
+        elif isinstance(value, dict | list):
+            yield from _with_text(value.values() if isinstance(value, dict) else value, texts)
 
 
 def _values(text: IO[str], head: str, texts: Collection[str]) -> Iterator[Found]:
@@ -131,11 +166,15 @@ def _rows(value: object, texts: Collection[str]) -> list[object]:
 def _path_to_records(head: str, texts: Collection[str]) -> str:
     """Where the records are: the outermost objects with an abstract, or else with a DOI or a title."""
     candidates = [(2, 0, "item" if head.lstrip().startswith("[") else "")]
+    is_whole = False
     with suppress(ijson.JSONError):  # the head may stop anywhere
         for path, event, value in ijson.parse(head.encode(), multiple_values=True):
             if event == "map_key" and (_key(value) in texts or _key(value) in DOI + TITLE):
                 candidates.append((_key(value) not in texts, len(path.split(".")) if path else 0, path))
-    return min(candidates)[2]
+            is_whole = is_whole or (not path and event == "end_map")
+    # An object too long to be one paper is a wrapper, whatever fields it has of its own.
+    inner = [candidate for candidate in candidates if candidate[1] and not candidate[0]]
+    return min(inner if inner and not is_whole else candidates)[2]
 
 
 def _flat(key: str, value: Any) -> str:

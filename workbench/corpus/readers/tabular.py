@@ -22,6 +22,7 @@ from guidelines.tables import (
     keyed_rows,
 )
 from workbench.corpus.limits import MEGABYTE, WORKBOOK_BYTES
+from workbench.corpus.readers.broken_rows import mend_rows
 from workbench.corpus.readers.entries import KNOWN, Entry, cell_text, no_text_column, text_keys, to_entry
 
 _FIELD_PER_ROW = re.compile(r'^"TITLE",.*\n(?:.*\n)*?"(?:AUTHOR NAMES|SOURCE|ABSTRACT)",".{20}', re.M)
@@ -54,7 +55,8 @@ def has_tabbed_columns(head: str) -> bool:
 def read_delimited(lines: Iterable[str], head: str, text_column: str | None) -> Iterator[Entry]:
     if _FIELD_PER_ROW.search(head[:20_000]):
         return _field_per_row(delimited_rows(lines, ","), text_column)
-    return _tables([("line", delimited_rows(lines, find_separator(head, _header(text_column))))], text_column)
+    separator = find_separator(head, _header(text_column))
+    return _tables([("line", delimited_rows(lines, separator))], text_column, separator)
 
 
 def read_xlsx(stream: IO[bytes], text_column: str | None) -> Iterator[Entry]:
@@ -108,18 +110,24 @@ def _run(run: object) -> str:
     return f"<{tag}>{run}</{tag}>" if tag else str(run)
 
 
-def _tables(tables: Iterable[tuple[str, Iterable[Row]]], text_column: str | None) -> Iterator[Entry]:
-    """The entries of every table that has abstracts; a workbook often has other sheets too."""
+def _tables(
+    tables: Iterable[tuple[str, Iterable[Row]]], text_column: str | None, separator: str = ""
+) -> Iterator[Entry]:
+    """The entries of every table that has abstracts; a workbook, which has no separator, often has other sheets too."""
     texts, found = text_keys(text_column), False
     columns: Collection[str] = ()
     for name, rows in tables:
         try:
-            for row in keyed_rows(rows, _header(text_column)):
+            header, doubtful = _header(text_column), set[int]()
+            for row in keyed_rows(mend_rows(rows, separator, header, texts, doubtful) if separator else rows, header):
                 # In Web of Science's own table, ID holds keywords.
                 fields = row.cells | {"id": ""} if "ab" in row.cells and "pt" in row.cells else row.cells
                 entry = to_entry(f"{name} {row.line}", fields, texts)
-                overflows = row.overflows and name == "line"
-                yield replace(entry, fault="more cells than the header (unquoted separator)") if overflows else entry
+                if separator and row.overflows:
+                    entry = replace(entry, fault="more cells than the header (unquoted separator)")
+                elif row.line in doubtful:
+                    entry = replace(entry, fault="one row or two (unquoted line break, or missing separators)")
+                yield entry
             found = True
         except MissingColumnsError as error:
             columns = max(columns, error.headings, key=len)

@@ -9,6 +9,7 @@ from typing import Any
 import rispy
 
 from workbench.corpus.readers.entries import KNOWN, Entry, text_keys, to_entry
+from workbench.corpus.readers.false_tags import without_false_tags
 
 RIS_START = re.compile(r"^\ufeff?TY[^\S\n]{1,2}[-–](?:\s|$)", re.M)
 WOS_START = re.compile(r"^PT[ \xa0][A-Z]\s*$", re.M)
@@ -20,7 +21,8 @@ DEEPEST_BRACES = 2
 _RIS_LINE = re.compile(r"\ufeff?([A-Z][A-Z\d])\s{1,2}[-–](?:\s|$)(.*)", re.S)
 _WOS_LINE = re.compile(r"([A-Z][A-Z\d])(?:[ \xa0]|$)(.*)", re.S)
 _NBIB_LINE = re.compile(r"\ufeff?(?=.{4}-)([A-Z]{2,4}) *-(.*)", re.S)
-_ENDNOTE_TAGS = {"0": "TY", "T": "TI", "D": "PY", "R": "DO", "U": "UR", "X": "AB", "9": "M3"}
+_ENDNOTE_TAG = re.compile(r"^\ufeff?%([^\s,.;]) ")
+_ENDNOTE_TAGS = {"0": "TY", "T": "TI", "D": "PY", "R": "DO", "U": "UR", "X": "AB", "9": "M3", "K": "KW"}
 # Where RIS and BibTeX files that have no field for the DOI put it.
 _LINKS = ("ur", "l2", "l3", "m3", "url")
 _LINKED_DOI = re.compile(r"(?i)(?:^|\bdoi(?:\.org/|: ?))(10\.\S+)")
@@ -44,6 +46,7 @@ class _Parser(rispy.RisParser):  # type: ignore[misc]
         return (tagged[1], tagged[2].strip()) if tagged else (None, line.strip())
 
     def fields(self, lines: list[str]) -> dict[str, list[str]]:
+        lines = without_false_tags(lines, self._line, rispy.TAG_KEY_MAPPING if self._line is _RIS_LINE else None)
         # The last record of a file, and every record of PubMed's, may lack the closing line.
         records: list[dict[str, Any]] = self.parse_lines(iter([lines[0].lstrip("\ufeff"), *lines[1:], "ER  - "]))
         return {tag: value if isinstance(value, list) else [value] for tag, value in records[0].items()}
@@ -55,7 +58,7 @@ def read_ris(lines: Iterable[str], text_column: str | None) -> Iterator[Entry]:
 
 def read_endnote(lines: Iterable[str], text_column: str | None) -> Iterator[Entry]:
     """EndNote's tagged format is RIS under other tags."""
-    as_ris = (re.sub(r"^\ufeff?%(\S) ", lambda tag: f"{_ENDNOTE_TAGS.get(tag[1], 'ZZ')}  - ", line) for line in lines)
+    as_ris = (_ENDNOTE_TAG.sub(lambda tag: f"{_ENDNOTE_TAGS.get(tag[1], 'N1')}  - ", line) for line in lines)
     return read_ris(as_ris, text_column)
 
 
