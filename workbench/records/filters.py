@@ -1,22 +1,22 @@
 """Which abstracts selection and extraction read. Light to import: each filter is loaded when it is opened."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from guidelines.errors import UserError
 
 if TYPE_CHECKING:
-    from guidelines.ontology import Ontology
     from workbench.workspace import Workspace
 
-NONE, PAPER, TOPIC, CLASSIFIER = FILTER_NAMES = ("none", "paper", "topic", "classifier")
-
-FILTERS: dict[str, Callable[[str, "Ontology"], bool]] = {
-    "none": lambda text, ontology: True,
-    "paper": lambda text, ontology: any(word in text.lower() for word in ontology.candidate_words or [""]),
+NONE, PAPER, TOPIC, CLASSIFIER = "none", "paper", "topic", "classifier"
+FILTER_MEANINGS = {
+    TOPIC: "those with a word, material or measured property of the field; all, where the guidelines list no topics",
+    CLASSIFIER: "those that the classifier takes for relevant",
+    PAPER: "those with one of the ontology's candidate words, whatever their marks",
+    NONE: "all abstracts, whatever their marks",
 }
-DEFAULT_FILTER = "none"
+FILTER_NAMES = tuple(FILTER_MEANINGS)
 
 
 class Filter(Protocol):

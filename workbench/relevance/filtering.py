@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import annotation
 from guidelines.dictionaries import load_terms
@@ -13,6 +14,9 @@ from workbench.records.filters import CLASSIFIER, NONE, TOPIC, WordFilter
 from workbench.relevance import topic
 from workbench.store.relevance import classifier_weights, verdicts
 from workbench.workspace import Workspace
+
+if TYPE_CHECKING:
+    from training.relevance import RelevanceClassifier
 
 Judge = Callable[[Sequence[str]], list[bool]]
 
@@ -42,6 +46,12 @@ def topic_filter(workspace: Workspace) -> MarkedFilter:
 
 
 def classifier_filter(workspace: Workspace) -> MarkedFilter:
+    classifier, weights = stored_classifier(workspace)
+    return _with_marks(workspace, CLASSIFIER, classifier.keeps, weights)
+
+
+def stored_classifier(workspace: Workspace) -> tuple["RelevanceClassifier", str]:
+    """The classifier, and the text that it was stored as."""
     from training.relevance import RelevanceClassifier
 
     if (weights := classifier_weights(workspace.db)) is None:
@@ -49,7 +59,7 @@ def classifier_filter(workspace: Workspace) -> MarkedFilter:
             "There is no relevance classifier yet. Mark some abstracts and run `workbench relevance train`, "
             "or choose another filter."
         )
-    return _with_marks(workspace, CLASSIFIER, RelevanceClassifier.from_json(weights).keeps, weights)
+    return RelevanceClassifier.from_json(weights), weights
 
 
 def _with_marks(workspace: Workspace, name: str, judge: Judge, basis: str) -> MarkedFilter:

@@ -58,17 +58,20 @@ def index() -> str:
 
 @blueprint.post("/")
 def send() -> ResponseReturnValue:
+    text_column = request.form.get("text_column", "").strip() or None
+    start_upload_job(JOB_TITLE, "workbench.corpus.uploads:import_uploads", text_column=text_column)
+    return redirect(url_for("upload.index"))
+
+
+def start_upload_job(title: str, operation: str, **arguments: object) -> None:
+    """The operation gets the request's files in a `folder`."""
     files = [(file.filename, file.stream) for file in request.files.getlist("files") if file.filename]
     if not files:
         raise UserError("Choose at least one file to import.")
     workspace = current_workspace()
     folder = keep_uploads(workspace, files)
-    text_column = request.form.get("text_column", "").strip() or None
     try:
-        start_job(
-            workspace, JOB_TITLE, "workbench.corpus.uploads:import_uploads", folder=str(folder), text_column=text_column
-        )
+        start_job(workspace, title, operation, folder=str(folder), **arguments)
     except UserError:
         shutil.rmtree(folder)
         raise
-    return redirect(url_for("upload.index"))

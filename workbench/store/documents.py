@@ -43,7 +43,7 @@ def add_paper(db: Database, paper: Paper, source: str) -> bool:
     """Store a cleaned abstract. False if the paper is there already; it then gains the details that it lacked."""
     mark = fingerprint(paper.text)
     with transaction(db):
-        known = _worded_as(db, mark) or [found for found in _with_doi(db, paper) if not _only_shares_doi(paper, found)]
+        known = _known_as(db, paper, mark)
         if not known:
             _remember(db, mark, _insert(db, paper, source))
             return True
@@ -51,6 +51,19 @@ def add_paper(db: Database, paper: Paper, source: str) -> bool:
         _complete(db, shown, paper, rename=shown.verbatim)
         _remember(db, mark, shown.key)
         return False
+
+
+def find_paper(db: Database, paper: Paper) -> int | None:
+    """The key of the document that stands for a paper: by its text or DOI, or with no text by its id or DOI."""
+    if paper.text:
+        known = _known_as(db, paper, fingerprint(paper.text))[:1]
+    else:
+        named = [_Stored(*row) for row in db.conn.execute(f"{_SELECT} where id = ?", (paper.id,))]
+        # Another file's row numbers are no ids of ours, which shows where the DOI is given too.
+        known = [found for found in named if not paper.doi or (found.doi or "").lower() == paper.doi.lower()]
+        known = known or _with_doi(db, paper)
+    keys = {_shown(db, found).key for found in known}
+    return keys.pop() if len(keys) == 1 else None
 
 
 def add_labelled_text(
@@ -124,6 +137,10 @@ def _is_rewording(one: str, other: str) -> bool:
 
 def _similar(one: str, other: str) -> bool:
     return fuzz.ratio(one.lower(), other.lower()) >= SIMILAR
+
+
+def _known_as(db: Database, paper: Paper, mark: bytes) -> list[_Stored]:
+    return _worded_as(db, mark) or [found for found in _with_doi(db, paper) if not _only_shares_doi(paper, found)]
 
 
 def _worded_as(db: Database, mark: bytes) -> list[_Stored]:

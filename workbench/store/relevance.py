@@ -1,24 +1,28 @@
 """People's marks of abstracts as relevant or not, and the classifier that has learned from them."""
 
-from collections.abc import Sequence
+import json
+import random
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, fields
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
 from workbench.store.database import now, transaction
 
+_UNMARKED = "corpus.key not in (select paper from relevance_verdicts)"
 
-class Verdict(NamedTuple):
-    """What the marks on one paper come to."""
+
+class Abstract(NamedTuple):
+    """A paper, and what the marks on it come to."""
 
     key: int
     id: str
     doi: str | None
     title: str | None
     text: str
-    relevant: bool | None
-    """None where annotators are tied."""
+    relevant: bool | None = None
+    """None where it has no marks, or annotators are tied."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,7 @@ def add_mark(db: Database, document: int, relevant: bool | None, *, annotator: s
         return True
 
 
-def verdicts(db: Database, limit: int = -1, offset: int = 0) -> list[Verdict]:
+def verdicts(db: Database, limit: int = -1, offset: int = 0) -> list[Abstract]:
     """The latest first."""
     rows = db.execute(
         """select key, id, doi, title, text, relevant
@@ -64,7 +68,54 @@ def verdicts(db: Database, limit: int = -1, offset: int = 0) -> list[Verdict]:
         order by latest desc""",
         (limit, offset),
     )
-    return [Verdict._make((*paper, None if relevant is None else bool(relevant))) for *paper, relevant in rows]
+    return list(map(_abstract, rows))
+
+
+def abstract_with_id(db: Database, id: str) -> Abstract | None:
+    rows = db.execute(
+        """select key, id, doi, title, text, (select relevant from relevance_verdicts where paper = key) from documents
+        where key = (select coalesce(variant_of, key) from documents where id = ?)""",
+        (id,),
+    )
+    return next(map(_abstract, rows), None)
+
+
+def marks_on(db: Database, paper: int) -> list[tuple[str | None, bool, str]]:
+    """Each standing mark's annotator, answer and source."""
+    rows = db.execute("select annotator, relevant, source from current_relevance_marks where paper = ?", (paper,))
+    return [(annotator, bool(relevant), source) for annotator, relevant, source in rows]
+
+
+def tied(db: Database) -> Iterator[Abstract]:
+    rows = db.execute(
+        """select key, id, doi, title, text, null from relevance_verdicts join documents on key = paper
+        where relevant is null order by latest"""
+    )
+    return map(_abstract, rows)
+
+
+def unmarked_doubts(db: Database) -> Iterator[Abstract]:
+    rows = db.execute(
+        f"""select key, id, doi, title, text, null from relevance_doubts cross join corpus on key = document
+        where {_UNMARKED} order by rank"""
+    )
+    return map(_abstract, rows)
+
+
+def unmarked_sample(db: Database, size: int, containing: str = "") -> Iterator[Abstract]:
+    """Those that are unmarked, and contain the words, among `size` drawn at random. The rest are never read."""
+    (last,) = db.execute("select coalesce(max(key), 0) from documents").fetchone()
+    rows = db.execute(
+        f"""select corpus.key, corpus.id, doi, title, text, null from json_each(?1) as drawn
+        cross join corpus on corpus.key = drawn.value
+        where {_UNMARKED} and (?2 = '' or instr(lower(coalesce(title, '') || ' ' || text), lower(?2)))""",
+        (json.dumps(random.sample(range(1, last + 1), min(size, last))), containing),
+    )
+    return map(_abstract, rows)
+
+
+def _abstract(row: Sequence[Any]) -> Abstract:
+    return Abstract._make((*row[:-1], None if row[-1] is None else bool(row[-1])))
 
 
 def verdict_counts(db: Database) -> dict[bool | None, int]:
