@@ -13,8 +13,10 @@ from workbench.store.abstract_words import index_abstracts
 JSON_FIELDS = ("components", "monomers", "conditions")
 RECORD_FIELDS = tuple(field.name for field in fields(Record))
 ROW_FIELDS = (*RECORD_FIELDS, "model", "as_reported", "ungrouped", "review", "correction")
-_REPORTED_UNIT = "coalesce(json_extract(as_reported, '$.unit'), unit)"
+REPORTED_UNIT = "coalesce(json_extract(as_reported, '$.unit'), unit)"
 _INSERT = f"insert into extracted (document, added_in, {', '.join(ROW_FIELDS)}) values (?, ?{', ?' * len(ROW_FIELDS)})"
+_BY_KEY = """from json_each(?) as wanted
+    cross join extracted on extracted.key = wanted.value cross join documents on documents.key = document"""
 
 
 def record_row(record: Record, model: str) -> tuple[object, ...]:
@@ -52,13 +54,13 @@ def replace_row(db: Database, run: int, row: dict[str, Any]) -> None:
 def unit_groups(db: Database) -> list[tuple[str, str, str, int]]:
     """Of the run under way: each property, unit as reported and present unit, with its number of records."""
     return db.execute(
-        f"""select property, {_REPORTED_UNIT}, unit, count(*) from extracted
+        f"""select property, {REPORTED_UNIT}, unit, count(*) from extracted
         where removed_in is null and unit is not null group by 1, 2, 3"""
     ).fetchall()
 
 
 def rows_in_group(db: Database, property: str, reported: str, unit: str) -> list[dict[str, Any]]:
-    group = f"property = ? and {_REPORTED_UNIT} = ? and unit = ?"
+    group = f"property = ? and {REPORTED_UNIT} = ? and unit = ?"
     return list(db.query(f"select * from extracted where removed_in is null and {group}", [property, reported, unit]))
 
 
@@ -74,13 +76,7 @@ def count_records(db: Database) -> int:
 
 def rows_by_key(db: Database, keys: Sequence[int]) -> list[dict[str, Any]]:
     """In the order of `keys`, each with its document's `id`, `doi`, `year` and `title`."""
-    return list(
-        db.query(
-            """select extracted.*, documents.id, doi, year, title from json_each(?) as wanted
-            cross join extracted on extracted.key = wanted.value cross join documents on documents.key = document""",
-            [json.dumps(keys)],
-        )
-    )
+    return list(db.query(f"select extracted.*, documents.id, doi, year, title {_BY_KEY}", [json.dumps(keys)]))
 
 
 def records_by_key(db: Database, keys: Sequence[int]) -> list[dict[str, Any]]:
@@ -90,3 +86,9 @@ def records_by_key(db: Database, keys: Sequence[int]) -> list[dict[str, Any]]:
 def records_of_document(db: Database, document: int) -> list[dict[str, Any]]:
     keys = db.execute("select key from published where document = ? order by value_start, key", (document,))
     return records_by_key(db, [key for (key,) in keys])
+
+
+def point_labels(db: Database, keys: Sequence[int]) -> list[tuple[int, int, str | None, str]]:
+    """In the order of `keys`: the document, where the value starts, the material, and the paper's DOI or id."""
+    labels = f"select document, value_start, material, coalesce(doi, documents.id) {_BY_KEY}"
+    return db.execute(labels, (json.dumps(keys),)).fetchall()

@@ -11,7 +11,6 @@ from annotation.preannotation import DictionaryTagger
 from annotation.progress import Progress
 from extraction.extractor import Extractor
 from workbench.records import extract
-from workbench.records.search import search_records
 
 PMMA = {"id": "pmma", "doi": "10.1000/a", "year": 2020, "abstract": "PMMA films have a T_{g} of 378 K."}
 PS = {"id": "ps", "abstract": "Polystyrene has a tensile strength of 0.04 GPa."}
@@ -90,7 +89,7 @@ def test_readers_see_the_last_whole_run_until_an_interrupted_one_is_completed(co
     with pytest.raises(KeyboardInterrupt):
         extract.extract_records(workspace, Interrupt(), filter="paper")
     assert exported(cli) == before
-    assert search_records(workspace.db, "pmma").total == 1
+    assert json.loads(cli("search", "--words", "pmma", "--json").stdout)["total"] == 1
     assert json.loads(cli("extract", "--filter", "paper", "--json").stdout)["unchanged"] == 2
     assert exported(cli) == before[1:]
     cli("extract")
@@ -109,14 +108,6 @@ def test_one_bad_document_is_named_and_skipped(corpus, cli, monkeypatch, kind, s
     monkeypatch.setattr(kind, step, fail_on_pmma)
     assert "Skipped pmma: ValueError: too odd" in cli("extract").stderr
     assert exported(cli, "document") == [("ps",)]
-
-
-@pytest.mark.parametrize(
-    ("words", "found"), [("Tg", 1), ("polystyrene TENSILE", 1), ("", 2), ('"(* ^:', 2), ("NOT ps", 0)]
-)
-def test_search_takes_words_as_words(corpus, cli, workspace, words, found):
-    cli("extract")
-    assert search_records(workspace.db, words).total == found
 
 
 def test_every_format_holds_the_records_and_formulas_stay_text(cli, jsonl, tmp_path):
@@ -138,9 +129,24 @@ def test_every_format_holds_the_records_and_formulas_stay_text(cli, jsonl, tmp_p
 def test_the_site_shows_and_downloads_records_with_text_as_text(cli, jsonl, site):
     cli("labels", "import", jsonl("labels.jsonl", [labelled("d", "<img src=x>", "melting temperature", "443 K")]))
     cli("extract")
-    page = site.get("/records/?q=melting").text
+    page = site.get("/records/?words=melting").text
     assert "169.85" in page
     assert "&lt;img src=x&gt;" in page
     assert "<img" not in page
-    assert "No record matches" in site.get("/records/?q=tensile").text
+    assert "No record matches" in site.get("/records/?words=tensile").text
     assert site.get("/records/records.jsonl").text == cli("export").stdout
+
+
+def test_a_fault_common_to_all_abstracts_stops_the_run_and_keeps_the_records(cli, jsonl, workspace, monkeypatch):
+    cli("import", jsonl("corpus.jsonl", [{"abstract": f"PMMA has a Tg of {100 + n} °C."} for n in range(10)]))
+    cli("extract")
+    workspace.db.execute("delete from readings")
+    monkeypatch.setattr(Extractor, "extract", lambda *_: 1 / 0)
+    assert "every abstract of a batch failed: ZeroDivisionError" in cli("extract", fails=True).output
+    assert len(exported(cli)) == 10
+
+
+def test_only_a_filter_that_is_named_drops_a_labelled_abstract(cli, jsonl):
+    cli("labels", "import", jsonl("labels.jsonl", [labelled("d", "XQ-1", "wobble", "3 mm")]))
+    for options, records in (((), 1), (("--filter", "paper"), 0), ((), 1)):
+        assert json.loads(cli("extract", "--json", *options).stdout)["records"] == records

@@ -1,0 +1,1 @@
+"""Analyses of the records, as Plotly figures."""

@@ -1,0 +1,1 @@
+"""Finding records, and summing them up."""

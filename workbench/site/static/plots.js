@@ -1,0 +1,43 @@
+const LOOK = {
+  font: { family: getComputedStyle(document.body).fontFamily, size: 13 },
+  margin: { t: 30, r: 20, b: 50, l: 70 },
+  height: 420,
+  hovermode: "closest",
+  hoverlabel: { bgcolor: "white", font: { color: "#212529" }, align: "left" },
+  legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
+  xaxis: { automargin: true, showline: true, linecolor: "#adb5bd" },
+  yaxis: { automargin: true, showline: true, linecolor: "#adb5bd" },
+};
+// Only these buttons are named, so that none can send the data to Plotly's own servers.
+const BUTTONS = ["toImage", "zoom2d", "pan2d", "resetScale2d"];
+
+function followPoint({ points: [point], event }) {
+  const link = point.data.meta?.link;
+  if (!link || point.customdata === undefined) return;
+  if (event.ctrlKey || event.metaKey) open(link + point.customdata);
+  else location.assign(link + point.customdata);
+}
+
+function chooseRegion(form, selected) {
+  if (!selected?.range) return;
+  for (const side of ["x", "y"]) {
+    const [low, high] = [...selected.range[side]].sort((a, b) => a - b);
+    form.elements[`${side}_min`].value = Number(low.toPrecision(5));
+    form.elements[`${side}_max`].value = Number(high.toPrecision(5));
+  }
+  form.requestSubmit();
+}
+
+for (const plot of document.querySelectorAll(".plot")) {
+  const { data, layout = {} } = JSON.parse(plot.querySelector("script").textContent);
+  const region = layout.dragmode === "select" && document.querySelector("form:has([name=x_min])");
+  Plotly.newPlot(plot, data, { template: { layout: LOOK }, height: LOOK.height, ...layout }, {
+    responsive: true,
+    displaylogo: false,
+    modeBarButtons: [region ? [...BUTTONS, "select2d"] : BUTTONS],
+    toImageButtonOptions: { format: "svg", filename: "plot" },
+  }).then(() => {
+    plot.on("plotly_click", followPoint);
+    if (region) plot.on("plotly_selected", (selected) => chooseRegion(region, selected));
+  });
+}
