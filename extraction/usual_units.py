@@ -24,19 +24,23 @@ def usual_conversions(
 
     Apply `Conversion.value` to a record's value, low and high, and `Conversion.difference` to its uncertainty.
     Units of different dimensions under one name are left apart, as are bare numbers and shares such as wt%.
+    A property of the table, which a record can come to have through a synonym, goes to the table's unit.
     """
-    listed = {entry.name for entry in load_properties(guidelines)}
+    listed = {entry.name: entry.unit for entry in load_properties(guidelines)}
     members = {}
     totals: dict[tuple[str, Dimension], Counter[str]] = {}
     for (name, unit_name), count in counts.items():
-        if name not in listed and unit_name and unit_name not in SHARES and (unit := named_unit(unit_name)):
+        if unit_name and unit_name not in SHARES and (unit := named_unit(unit_name)):
             family = totals.setdefault((name_key(name), unit.dimension), Counter())
             family[unit_name] += count
             members[name, unit_name] = unit, family
     found = {}
     for (name, unit_name), (unit, family) in members.items():
         _, usual = min((-count, spelling) for spelling, count in family.items())
-        if usual != unit_name and (target := named_unit(usual)):
+        usual = listed.get(name, usual)
+        if name in listed and (not unit.dimension or usual in SHARES):
+            continue
+        if (target := named_unit(usual)) and target.name != unit_name and target.dimension == unit.dimension:
             found[name, unit_name] = conversion(unit, target, of_differences=is_difference(name))
     return found
 

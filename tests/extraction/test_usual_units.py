@@ -20,7 +20,13 @@ def test_temperatures_are_offset_but_their_errors_and_differences_are_not(polyme
 def test_what_does_not_convert_is_left_alone(polymer):
     units = {"nm": 9, "eV": 1, "": 1, "percent": 3, "wt%": 2, "mol%": 1, "zorks": 1, None: 1}
     counts = {("onset", unit): count for unit, count in units.items()}
-    assert usual_conversions(polymer, counts | {("water flux", "m/s"): 1, ("water flux", "L/m**2/h"): 5}) == {}
+    assert usual_conversions(polymer, counts | {("water flux", "MPa"): 1, ("water flux", "L/m**2/h"): 5}) == {}
+
+
+def test_a_property_of_the_table_goes_to_its_unit_however_rare_that_is(polymer):
+    name = "glass transition temperature"
+    conversions = usual_conversions(polymer, {(name, "K"): 9, (name, "degC"): 1})
+    assert {place: one.value(373.15) for place, one in conversions.items()} == {(name, "K"): 100}
 
 
 def test_a_tie_does_not_depend_on_the_order(polymer):

@@ -20,6 +20,7 @@ from workbench.records.workers import read_in_processes, usual_workers
 from workbench.store import extractions as store
 from workbench.store.database import transaction
 from workbench.store.records import count_records
+from workbench.synonyms.applying import apply_groups
 from workbench.workspace import Workspace
 
 BATCH = 256
@@ -99,6 +100,7 @@ def _publish(workspace: Workspace, run: int, redone: int) -> None:
         store.drop_replaced_variants(db, run)
         apply_decisions(workspace, run)
         convert_to_usual_units(workspace, run)
+        apply_groups(workspace, run)
         changes = log_changes(db, run)
         store.finish_run(db, run)
         outcomes = store.outcomes(db)

@@ -1,0 +1,1 @@
+"""Finding pairs of names that may mean the same, and learning which do."""

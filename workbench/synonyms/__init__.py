@@ -1,0 +1,1 @@
+"""Proposing synonyms, taking answers, and applying the groups that they make."""

@@ -1,0 +1,158 @@
+"""Giving records their groups' names. A row keeps the cells that extraction gave it, so that this can be undone."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from annotation.abbreviations import find_abbreviations, is_short_form
+from extraction.materials.resolver import MATERIAL_ROLES, POLYMER_ROLES
+from extraction.usual_units import usual_conversions
+from guidelines.ontology import Role
+from guidelines.polymers import PolymerTable, load_polymers
+from guidelines.properties import load_properties
+from workbench.records.usual_units import NUMBER_FIELDS, converted_rows
+from workbench.store.entities import read_array
+from workbench.store.records import REPORTED_UNIT
+from workbench.synonyms.names import Node, extracted_names, namer_of
+from workbench.workspace import Workspace
+
+Row = dict[str, Any]
+CELLS = ("material_normalized", "polymer_class", "components", "property")
+_AMONG = "in (select value from json_each(?))"
+
+
+def documents_naming(workspace: Workspace, nodes: Collection[Node]) -> set[int]:
+    return set(_mentions(workspace, nodes))
+
+
+def rename_records(workspace: Workspace, documents: Collection[int], names: Mapping[Node, str]) -> None:
+    """Every row of these documents, in any run, gets the names of these groups and of no others."""
+    if not documents:
+        return
+    db, renamer = workspace.db, _Renamer(workspace, names)
+    mentions = _mentions(workspace, names, documents)
+    columns = ", ".join(
+        ("key", "document", "material", "unit", "as_reported", "ungrouped", "review", "correction", *CELLS)
+    )
+    properties = set()
+    for row in list(db.query(f"select {columns} from extracted where document {_AMONG}", [json.dumps([*documents])])):
+        extracted = row | json.loads(row["ungrouped"] or "{}")
+        edited = _edited_cells(workspace, row)
+        wanted = renamer.renamed(extracted, mentions.get(row["document"], {}))
+        cells = {name: (row if name in edited else wanted)[name] for name in CELLS}
+        replaced = {name: extracted[name] for name in CELLS if name not in edited and cells[name] != extracted[name]}
+        cells["ungrouped"] = json.dumps(replaced, ensure_ascii=False) if replaced else None
+        if any(row[name] != cell for name, cell in cells.items()):
+            _update(workspace, row["key"], cells)
+        if row["property"] != cells["property"]:
+            properties |= {row["property"], cells["property"]}
+    if properties:
+        _convert_units(workspace, properties)
+
+
+def _mentions(
+    workspace: Workspace, nodes: Collection[Node], documents: Collection[int] | None = None
+) -> dict[int, dict[str, list[Node]]]:
+    """For each abstract that names one of the nodes, which of them each of its spellings stands for there."""
+    extracted = extracted_names(workspace, nodes)
+    spellings = {one.key: (one.text, node) for node in nodes if node in extracted for one in extracted[node].spellings}
+    found: dict[int, dict[str, list[Node]]] = defaultdict(lambda: defaultdict(list))
+    if spellings:
+        where, what = read_array(workspace.db, "documents"), read_array(workspace.db, "spellings")
+        chosen = np.flatnonzero(np.isin(what, list(spellings)))
+        if documents is not None:
+            chosen = chosen[np.isin(where[chosen], list(documents))]
+        for document, key in zip(where[chosen].tolist(), what[chosen].tolist(), strict=True):
+            text, node = spellings[key]
+            found[document][text].append(node)
+    return found
+
+
+class _Renamer:
+    def __init__(self, workspace: Workspace, names: Mapping[Node, str]) -> None:
+        self._workspace, self._names, self._namer = workspace, names, namer_of(workspace)
+        self._roles = workspace.guidelines.ontology.roles
+        self._fits = cache(self._unit_fits)
+
+    def renamed(self, row: Row, mentions: Mapping[str, list[Node]]) -> Row:
+        """What has a standard name already keeps it."""
+
+        def named(written: str | None, roles: Collection[Role]) -> Node | None:
+            text = " ".join((written or "").split())
+            node = next((node for node in mentions.get(text, ()) if self._roles[node.label] in roles), None)
+            return node if node and not self._means_another(row["document"], text, node) else None
+
+        row = dict(row)
+        if row["material_normalized"] is None and (node := named(row["material"], MATERIAL_ROLES)):
+            row["material_normalized"] = self._names[node]
+            if self._roles[node.label] in POLYMER_ROLES and (known := self._polymers.polymers.get(self._names[node])):
+                row["polymer_class"] = known.polymer_class
+        components = json.loads(row["components"])
+        for part in components:
+            if part.get("normalized") is None and (node := named(part["material"], MATERIAL_ROLES)):
+                part["normalized"] = self._names[node]
+                row["components"] = json.dumps(components, ensure_ascii=False)
+        if (node := named(row["property"], [Role.PROPERTY])) and row["property"] not in self._units:
+            unit = json.loads(row["as_reported"] or "{}").get("unit", row["unit"])
+            if self._fits(self._names[node], unit):
+                row["property"] = self._names[node]
+        return row
+
+    def _means_another(self, document: int, written: str, node: Node) -> bool:
+        """Whether the abstract defines this abbreviation in words that hold no name of the group."""
+        if not is_short_form(written) or self._namer.identity(node.label, written) != node.identity:
+            return False
+        (text,) = self._workspace.db.execute("select text from documents where key = ?", (document,)).fetchone()
+        members = [one.identity for one, name in self._names.items() if name == self._names[node] and one != node]
+        members.append(self._namer.identity(node.label, self._names[node]))
+        defined = (self._namer.identity(node.label, one.long) for one in find_abbreviations(text, written.__eq__))
+        return any(all(member not in long for member in members) for long in defined)
+
+    def _unit_fits(self, name: str, unit: str | None) -> bool:
+        """A value in pascals is no temperature, whatever it was called."""
+        if name not in self._units or unit in (None, self._units[name]):
+            return True
+        return bool(usual_conversions(self._workspace.guidelines, {(name, unit): 1}))
+
+    @cached_property
+    def _polymers(self) -> PolymerTable:
+        return load_polymers(self._workspace.guidelines)
+
+    @cached_property
+    def _units(self) -> dict[str, str]:
+        return {entry.name: entry.unit for entry in load_properties(self._workspace.guidelines)}
+
+
+def _edited_cells(workspace: Workspace, row: Row) -> set[str]:
+    """Those that a curator has set, in this decision or an earlier one about the same value."""
+    if row["review"] != "edited":
+        return set()
+    decisions = workspace.db.execute(
+        """select seen, kept from corrections where subject = (select subject from corrections where key = ?)
+        and action = 'edited' and key not in (select correction from undone_corrections)""",
+        (row["correction"],),
+    )
+    versions = [(json.loads(seen), json.loads(kept)) for seen, kept in decisions]
+    edited = {name for seen, kept in versions for name in ("material", *CELLS) if seen[name] != kept[name]}
+    return edited | {"material_normalized", "polymer_class"} if edited & {"material", "material_normalized"} else edited
+
+
+def _convert_units(workspace: Workspace, properties: Collection[str]) -> None:
+    """As the end of a run does, but in place and for these properties only."""
+    groups = workspace.db.execute(
+        f"""select property, {REPORTED_UNIT}, unit, count(*) filter (where removed_in is null) from extracted
+        where property {_AMONG} and unit is not null group by 1, 2, 3""",
+        (json.dumps([*properties]),),
+    ).fetchall()
+    query = f"select * from extracted where property = ? and {REPORTED_UNIT} = ? and unit = ?"
+    for row in converted_rows(workspace.guidelines, groups, lambda *group: list(workspace.db.query(query, group))):
+        _update(workspace, row["key"], {name: row[name] for name in (*NUMBER_FIELDS, "as_reported")})
+
+
+def _update(workspace: Workspace, key: int, cells: Row) -> None:
+    assignments = ", ".join(f"{name} = ?" for name in cells)
+    workspace.db.execute(f"update extracted set {assignments} where key = ?", (*cells.values(), key))
