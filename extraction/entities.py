@@ -11,9 +11,9 @@ from extraction.materials import MaterialResolver
 from extraction.materials.resolver import MATERIAL_ROLES
 from extraction.mentions import trimmed
 from extraction.properties import PropertyIndex
-from extraction.standard_names import spelling_key
 from guidelines.loader import Guidelines
-from guidelines.ontology import Ontology, Role
+from guidelines.ontology import Role
+from guidelines.spelling import spelling_key
 
 LONGEST_NAME = 200
 
@@ -35,21 +35,22 @@ class _Name(NamedTuple):
     is_formula: bool = False
 
 
-def entity_labels(ontology: Ontology) -> list[str]:
-    return [label for label, role in ontology.roles.items() if role not in (Role.VALUE, Role.AMOUNT)]
-
-
 class EntityNamer:
     def __init__(
         self, guidelines: Guidelines, resolver: MaterialResolver | None = None, index: PropertyIndex | None = None
     ) -> None:
-        self._roles = {label: guidelines.ontology.roles[label] for label in entity_labels(guidelines.ontology)}
+        self._roles = {label: guidelines.ontology.roles[label] for label in guidelines.ontology.entity_labels}
         self._resolver = resolver or MaterialResolver(guidelines)
         self._index = index or PropertyIndex(guidelines)
         self._name = lru_cache(maxsize=100_000)(self._read)
 
     def identity(self, label: str, spelling: str) -> str:
         return self._name(label, spelling).identity
+
+    def standard(self, label: str, spelling: str) -> str | None:
+        """What records call it, if a table or its formula says so."""
+        name = self._name(label, spelling)
+        return name.identity if name.is_formula else name.standard
 
     def entities(self, text: str, spans: Sequence[Span]) -> list[Entity]:
         """An abbreviation that the text defines is a spelling of its long form."""

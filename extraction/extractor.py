@@ -18,7 +18,7 @@ from extraction.linking.lists import sample_lists, value_runs
 from extraction.linking.names import Link, link_names
 from extraction.linking.samples import SampleLinker
 from extraction.linking.shared_units import settle_units
-from extraction.linking.stated import may_have_value, stated_links
+from extraction.linking.stated import may_have_value, rule_out, stated_links
 from extraction.linking.ties import LOOKS_BACK
 from extraction.materials import MaterialResolver
 from extraction.mentions import NameFinder, find_samples
@@ -125,7 +125,10 @@ class _Abstract:
                 names = [name for name in names if may_have_value(self._text, name)]
             items: list[Item] = [*samples, *names]
             if has_values or amounts:
-                items += read_numbers(self._text, start, end, items, values, amounts)
+                numbers = read_numbers(self._text, start, end, items, values, amounts)
+                if values is None:
+                    rule_out(numbers, names)
+                items += numbers
             self._sentences[number] = Sentence(self._text, start, end, items)
         return self._sentences[number]
 

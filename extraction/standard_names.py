@@ -5,17 +5,9 @@ import re
 from annotation.formulae import normal_formula, require_pymatgen
 from guidelines.dictionaries import listed_terms
 from guidelines.loader import Guidelines
-from guidelines.spelling import name_key
+from guidelines.spelling import spelling_key
 
 _PHASE = re.compile(r"(?:[α-ω]'?|\d{1,2}[HTRC]'?|[achmnprtw]|zb|wz)-(?=[A-Z])")
-
-
-def spelling_key(name: str) -> str:
-    """Like `name_key`, and the same for CNT and CNTs, or battery and batteries."""
-    key = name_key(name)
-    if key.endswith("s") and len(key) > 2 and key[-3:-1].isupper() and key[-3:-1].isalpha():
-        return key[:-1]
-    return key[:-2] + "y" if key.endswith("ie") and name.endswith("s") else key or name
 
 
 class StandardNames:

@@ -57,6 +57,11 @@ class Ontology(BaseModel):
         return {label.name: label.role for label in self.labels}
 
     @cached_property
+    def entity_labels(self) -> tuple[str, ...]:
+        """Those that mark names, and not numbers."""
+        return tuple(label.name for label in self.labels if label.role not in (Role.VALUE, Role.AMOUNT))
+
+    @cached_property
     def formula_labels(self) -> tuple[str, ...]:
         return tuple(label.name for label in self.labels if label.formulae)
 

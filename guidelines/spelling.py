@@ -25,3 +25,11 @@ def name_key(name: str) -> str:
     if is_abbreviation(name):
         return bare
     return _PLURAL.sub("", bare.casefold().translate(_SPELLED_OUT).replace("sulph", "sulf").replace("fibre", "fiber"))
+
+
+def spelling_key(name: str) -> str:
+    """Like `name_key`, and the same for CNT and CNTs, or battery and batteries."""
+    key = name_key(name)
+    if key.endswith("s") and len(key) > 2 and key[-3:-1].isupper() and key[-3:-1].isalpha():
+        return key[:-1]
+    return key[:-2] + "y" if key.endswith("ie") and name.endswith("s") else key or name

@@ -36,6 +36,9 @@ class MaterialFinder:
             return longest(hit for hit in hits if (hit.start, hit.end) not in switched_off)
 
         formulae = self._compounds(text, listed) if self._formula.label else []
+        if formulae:  # GaP is no gap.
+            places = {(hit.start, hit.end) for hit in formulae}
+            listed = [hit for hit in listed if hit.abbreviated or (hit.start, hit.end) not in places]
         # BN or WC may yet be defined as something else.
         certain = {word for hit in formulae if not ((word := text[hit.start : hit.end]).isalpha() and word.isupper())}
 

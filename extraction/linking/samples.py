@@ -109,7 +109,8 @@ class SampleLinker:
             for sample in sentence.samples:
                 candidates[sample] = self._traits_of(sample) | _placement(sentence, link, sample)
                 candidates[sample].pop("reference", None)
-                candidates[sample].pop("named first", None)
+                if self._compounds:  # Nearness outweighs order, and with no polymer nothing is a filler.
+                    candidates[sample] |= {"named first": 0, "filler owns name": 0}
             for other, (sample, tie) in ties.items():
                 is_rival = tie != "follows values" and other.name.meaning.entries == link.name.meaning.entries
                 if other is link:

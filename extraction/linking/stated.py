@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from extraction.linking.names import DIRECT, Link
 from extraction.reading import entries_for, read
-from extraction.sentence import Name, Sentence
+from extraction.sentence import Name, Number, Sentence
 from extraction.units import written_units
 
 _HEDGES = re.compile(
@@ -21,9 +21,10 @@ _LINKS = re.compile(
     r"|range(?: of)?|(?:M|values?|order|magnitudes?|sizes?|widths?|maximum|minimum) of|\w+ed at|near)$"
 )
 _WITH_SYMBOL = re.compile(r"(?:(?:of|is|was|[,(]) )?[^\sV]{1,5}(?: _ \w+)? ?=?")
-_IN_APPOSITION = re.compile(r"(?:(?:[a-z]+|[-M]) ){0,4}[(:]|(?:\w+ ){0,2}at")
+_IN_APPOSITION = re.compile(r"(?:(?:[a-z]+|[-M]) ){0,4}(?::|\((?:(?: [^\sV]{1,5}){1,3} =)?)|(?:\w+ ){0,2}at")
 _OTHER_SUBJECT = re.compile(
-    r"\b(?:while|whereas|but|and|with|[;,]) (?:the|an?|its|their) (?!(?:\w+ ){0,2}(?:values?|one|M)\b)"
+    r"\b(?:while|whereas|but|and|with|[;,]) (?:the|an?|its|their) "
+    r"(?!(?:\w+ ){0,2}(?:values?|one|M|magnitude|size|width)\b)"
     r"|\b(?:(?<!N )energ(?:y|ies)|features?|peaks?|errors?|mae|rmse|accuracy|shifts?|levels?|states?"
     r"|splitting|modes?|edge|emission|excitons?|photons?|barriers?|bandwidth|differences?|corrections?"
     r"|thickness|pressures?|fields?)\b"
@@ -33,16 +34,29 @@ _CONTINUES = re.compile(
     r"(?:\b(?:to|and|or|vs|versus|than|M|M is|M was|compared with|values? of|\w+ one of)"
     r"|[,;(]|\b(?:it|that of M) \w+s)$"
 )
-_PREFIXES = ("in-", "sub-", "mid-", "above-", "below-")
+_NOT_ITSELF = re.compile(
+    r"(?:\b(?:in|sub|mid|mini|above|below)-|\b(?:shifts?|renormali[sz]ation) (?:of|in) (?:the |its )?)$",
+    re.IGNORECASE,
+)
+"""Before a name: "in-gap states" and "the shift of the gap" have values that are not the gap's."""
+_ONLY_DESCRIBES = re.compile(r" (?:renormali[sz]ation|variation|shift|difference|offset|error|accuracy)")
 _AFTER_BARE_NUMBER = re.compile(r"[.,;)]|$|(?:and|at|for|in|with|is|was|which)\b")
 _OFFSET = re.compile(r"(?:above|below|from|of) (?:the|its|their)\b(?! (?:\w+ ){0,2}M)|- (?:wide|thick|long)")
 
 
 def may_have_value(text: str, name: Name) -> bool:
     """A name that the table lacks may be a quality such as "metallic", unless its number follows it at once."""
-    if text[max(name.start - 6, 0) : name.start].lower().endswith(_PREFIXES):
+    if _NOT_ITSELF.search(text, max(name.start - 28, 0), name.start) or _ONLY_DESCRIBES.match(text, name.end):
         return False
     return bool(name.meaning.entries) or (name.marked and bool(_TAKES_VALUE.match(text, name.end)))
+
+
+def rule_out(numbers: Sequence[Number], names: Sequence[Name]) -> None:
+    """A number whose unit suits none of the sentence's properties is no value, so no name is spent on it."""
+    if all(name.meaning.entries for name in names):
+        for number in numbers:
+            if number.letter == "V" and not any(entries_for(name.meaning, number) for name in names):
+                number.letter = "Q"
 
 
 def stated_links(sentence: Sentence, links: Sequence[Link]) -> list[Link]:

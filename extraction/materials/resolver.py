@@ -11,10 +11,11 @@ from annotation.formulae import elements_of
 from extraction.materials.definitions import find_definitions
 from extraction.materials.names import NameReader, Reading
 from extraction.materials.variants import misspellings
-from extraction.standard_names import StandardNames, spelling_key
+from extraction.standard_names import StandardNames
 from guidelines.loader import Guidelines
 from guidelines.ontology import Role
 from guidelines.polymers import Polymer, load_polymers
+from guidelines.spelling import spelling_key
 
 MATERIAL_ROLES = (Role.POLYMER, Role.CLASS, Role.MONOMER, Role.MATERIAL)
 POLYMER_ROLES = (Role.POLYMER, Role.CLASS)

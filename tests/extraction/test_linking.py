@@ -581,3 +581,20 @@ def test_direct_statements_outrank_guesses(extract):
 def test_a_condition_of_an_unmarked_number_is_not_the_values(extract):
     (record,) = extract("«P PTMA» gave a «N capacity» of «V 111 mAh/g» and kept 92% after 500 cycles.")
     assert record.conditions == []
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("Both «P PS» and «P PMMA» have a «N Tg» of «V 105 °C».", ["PS", "PMMA"]),
+        ("A «N Tg» of «V 105 °C» was found for both neat «P PS» and «P PMMA».", ["PS", "PMMA"]),
+        ("«P PS» with both «O talc» and «O clay» has a «N Tg» of «V 105 °C».", ["PS"]),
+        ("Both «O talc» and «O clay» give «P PS» a «N Tg» of «V 105 °C».", ["PS"]),
+    ],
+)
+def test_both_samples_get_a_value_that_they_share(extract, marked, expected):
+    assert [record.material for record in extract(marked)] == expected
+
+
+def test_a_blend_of_both_is_one_sample(extract):
+    assert len(extract("A blend of both «P PS» and «P PMMA» has a «N Tg» of «V 105 °C».")) == 1

@@ -2,15 +2,17 @@
 
 import json
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlite_utils import Database
 
-from extraction.entities import Entity
-from extraction.standard_names import spelling_key
+from guidelines.spelling import spelling_key
+
+if TYPE_CHECKING:
+    from extraction.entities import Entity
 
 Numbers = NDArray[np.int32]
 STORED = np.dtype("<i4")
@@ -29,10 +31,10 @@ class Name(NamedTuple):
 
 
 def plain_spelling(spelling: str) -> str:
-    return spelling_key(spelling).casefold().removesuffix("s") or spelling
+    return spelling_key(spelling.casefold())
 
 
-def replace_entities(db: Database, found: Mapping[int, Sequence[Entity]]) -> None:
+def replace_entities(db: Database, found: Mapping[int, Sequence["Entity"]]) -> None:
     """Give each document these entities, once `publish_entities` is called."""
     keys: dict[tuple[str, ...], tuple[int, int]] = {}
     changes = []
@@ -48,7 +50,7 @@ def replace_entities(db: Database, found: Mapping[int, Sequence[Entity]]) -> Non
     db.conn.executemany("insert or replace into entity_changes values (?, ?)", changes)
 
 
-def _keys_of(db: Database, document: int, one: Entity) -> tuple[int, int]:
+def _keys_of(db: Database, document: int, one: "Entity") -> tuple[int, int]:
     execute = db.conn.execute
     entity, spelling = execute(
         """select entity_names.key, entity_spellings.key from entity_names
@@ -113,16 +115,19 @@ def _write_array(db: Database, name: str, numbers: Numbers) -> None:
 
 
 def read_array(db: Database, name: str) -> Numbers:
-    """ "documents" and "entities" run in parallel: each position is one entity in one abstract."""
+    """The arrays "documents" and "entities" run in parallel: each position is one entity in one abstract."""
     parts = db.execute("select numbers from entity_arrays where name = ? order by part", (name,))
     return np.frombuffer(b"".join(numbers for (numbers,) in parts), STORED)
 
 
-def keys_by_label(db: Database) -> Iterator[tuple[str, Numbers]]:
-    """Labels are spelled as they were when the names were found."""
-    for (name,) in db.execute("select name from entity_arrays where part = 0").fetchall():
-        if name.startswith(_OF_LABEL):
-            yield name.removeprefix(_OF_LABEL), read_array(db, name)
+def stored_labels(db: Database) -> list[str]:
+    """As they were spelled when the names were found."""
+    names = db.execute("select name from entity_arrays where part = 0")
+    return [name.removeprefix(_OF_LABEL) for (name,) in names if name.startswith(_OF_LABEL)]
+
+
+def keys_with_label(db: Database, label: str) -> Numbers:
+    return read_array(db, _OF_LABEL + label)
 
 
 def names_of(db: Database, keys: Iterable[int]) -> dict[int, Name]:
@@ -133,20 +138,26 @@ def names_of(db: Database, keys: Iterable[int]) -> dict[int, Name]:
     return {row[0]: Name(*row) for row in rows}
 
 
-def key_of(db: Database, label: str, identity: str) -> int | None:
-    query = "select key from entity_names where label = ? and identity = ? and abstracts > 0"
-    return next((key for (key,) in db.conn.execute(query, (label, identity))), None)
-
-
-def keys_spelled(db: Database, spelling: str, most: int, as_prefix: bool = False) -> list[int]:
-    """The entities that abstracts write this way, whatever the case and punctuation. The likeliest comes first."""
-    plain = plain_spelling(spelling)
+def keys_of(db: Database, identities: Sequence[tuple[str, str]]) -> dict[tuple[str, str], int]:
+    """By label and identity, for those that some abstract has."""
     rows = db.execute(
-        """select entity from entity_spellings where plain between ? and ? and abstracts > 0
-        order by abstracts desc limit ?""",
-        (plain, plain + "\U0010ffff" * as_prefix, most),
+        """select label, identity, entity_names.key from json_each(?) cross join entity_names
+        on label = json_extract(value, '$[0]') and identity = json_extract(value, '$[1]') where abstracts > 0""",
+        (json.dumps(identities),),
     )
-    return list(dict.fromkeys(entity for (entity,) in rows))
+    return {(label, identity): key for label, identity, key in rows}
+
+
+def spelled_like(db: Database, spelling: str, most: int, as_prefix: bool = False) -> list[tuple[int, str]]:
+    """Each entity that abstracts write this way, whatever the case and punctuation, and how. The commonest first."""
+    plain = plain_spelling(spelling)
+    return db.execute(
+        """select entity, spelling from entity_spellings where key in (
+            select key from entity_spellings where plain between ? and ? and abstracts > 0
+            order by abstracts desc limit ?
+        ) order by abstracts desc, spelling""",
+        (plain, plain + "\U0010ffff" * as_prefix, most),
+    ).fetchall()
 
 
 def example_of(db: Database, key: int) -> tuple[int, int, int]:
@@ -155,3 +166,11 @@ def example_of(db: Database, key: int) -> tuple[int, int, int]:
         "select document, start, end from entity_spellings where entity = ? order by abstracts desc limit 1", (key,)
     ).fetchone()
     return document, start, end
+
+
+def last_key(db: Database) -> int:
+    return int(db.execute("select coalesce(max(key), 0) from entity_names").fetchone()[0])
+
+
+def keys_spelled(db: Database, spelling: str, most: int, as_prefix: bool = False) -> list[int]:
+    return list(dict.fromkeys(key for key, _ in spelled_like(db, spelling, most, as_prefix)))

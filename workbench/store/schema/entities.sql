@@ -20,7 +20,7 @@ create table entity_spellings (
     end integer not null,
     unique (entity, spelling)
 );
-create index entity_spellings_by_plain on entity_spellings (plain, abstracts, entity);
+create index entity_spellings_by_plain on entity_spellings (plain, abstracts);
 
 -- What the run under way has found, until it finishes.
 create table entity_changes (

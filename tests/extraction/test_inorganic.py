@@ -1,0 +1,79 @@
+import pytest
+
+from annotation.documents import Document
+from annotation.preannotation import DictionaryTagger
+from extraction.extractor import Extractor
+from guidelines.errors import UserError
+from guidelines.loader import Guidelines
+
+INORGANIC = Guidelines.starter("inorganic")
+
+
+@pytest.fixture(scope="module")
+def tag():
+    tagger = DictionaryTagger(INORGANIC)
+    return lambda text: tagger.tag([Document("", text)])[0]
+
+
+@pytest.fixture(scope="module")
+def extractor():
+    return Extractor(INORGANIC)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Cubic ZnO films for sensors, grown by sputtering, show toughness in Brillouin spectroscopy.",
+            "Cubic=SPL, ZnO=MAT, films=DSC, sensors=APL, sputtering=SMT, toughness=PRO, Brillouin spectroscopy=CMT",
+        ),
+        ("In PVC and PS, CNF and NCs take up CO_{2} and Ar, as Fe^{3+} does.", ""),
+        ("Hafnium ditelluride (HfTe_{2}) is no RFe2O4.", "Hafnium ditelluride=MAT, HfTe_{2}=MAT, RFe2O4=MAT"),
+        ("The Bayesian network (BN) is small, and the BN is quick.", ""),
+    ],
+)
+def test_suggestions(tag, text, expected):
+    assert ", ".join(f"{text[span.start : span.end]}={span.label}" for span in tag(text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Titania has a band gap of 3200 meV at 300 K.", [("Titania", "TiO2", "band gap", 3.2)]),
+        ("The Curie temperature of Ni50Fe50 was found to be 790 K.", [("Ni50Fe50", "FeNi", "Curie temperature", 790)]),
+        ("We grew La0.7Sr0.3MnO3 (LSMO). LSMO has a 1.5 eV gap.", [("LSMO", "Sr3La7Mn10O30", "band gap", 1.5)]),
+        ("We grew ZnO. Adding Ni as Ni-doped layers gives a band gap of 3 eV.", [("ZnO", "ZnO", "band gap", 3)]),
+        ("We study ASnI3 (A = Rb, Cs). The band gap is 1.3 eV.", [("ASnI3", None, "band gap", 1.3)]),
+        ("MgB2 is a superconductor with a gap of 7 meV.", [("MgB2", "MgB2", "superconducting gap", 7)]),
+        (
+            "The band gaps of GaP and InP are 2.3 and 1.3 eV, respectively.",
+            [("GaP", "GaP", "band gap", 2.3), ("InP", "InP", "band gap", 1.3)],
+        ),
+        (
+            "Both GaN and ZnO have a band gap of 3.4 eV.",
+            [("GaN", "GaN", "band gap", 3.4), ("ZnO", "ZnO", "band gap", 3.4)],
+        ),
+        ("CdS has a band gap of 2.4 eV and an emission centred at 2.1 eV.", [("CdS", "CdS", "band gap", 2.4)]),
+        ("IrMn has a perpendicular anisotropy of 2 meV.", [("IrMn", "MnIr", "perpendicular anisotropy", 2)]),
+        ("The band gap of GaAs is predicted with an error of 0.1 eV.", []),
+        ("The shift of the band gap of GaAs is 0.2 eV, and in-gap states are 0.4 eV deep.", []),
+        ("Metallic 2H-TaS2 of 50 nm is ferromagnetic in 3 of 4 samples on Au(111).", []),
+    ],
+)
+def test_records(tag, extractor, text, expected):
+    records = extractor.extract(text, tag(text))
+    assert [(one.material, one.material_normalized, one.property, one.value) for one in records] == expected
+
+
+def test_an_abbreviation_counts_as_what_its_abstract_defines(polymer, unmark):
+    def identities(marked):
+        return {one.identity for one in Extractor(polymer).entities(*unmark(marked))}
+
+    assert identities("«P PS» has a «N Tg» of «V 100 °C»") == {"polystyrene", "glasstransitiontemperature"}
+    assert identities("«P polysulfide» («P PS»), and «P PS» again") == {"polysulfide"}
+
+
+def test_extraction_names_the_missing_extra(monkeypatch):
+    monkeypatch.setattr("guidelines.extras.find_spec", lambda name: None)
+    with pytest.raises(UserError, match=r"needs pymatgen.*pip install"):
+        Extractor(INORGANIC)

@@ -1,0 +1,1 @@
+"""Searching abstracts by the entities that they name."""
