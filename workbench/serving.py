@@ -11,6 +11,7 @@ from guidelines.errors import UserError
 from workbench.addresses import Address, require_free
 from workbench.labelstudio import server
 from workbench.labelstudio.links import remember_public_url
+from workbench.search.selecting import warm_up
 from workbench.site.hosting import site_server
 from workbench.workspace import Workspace
 
@@ -42,6 +43,7 @@ class Servers(ExitStack):
         """Returns on Ctrl+C."""
         site = site_server(self._workspace.root, self._site)
         threading.Thread(target=self._look_after_rounds, daemon=True).start()
+        threading.Thread(target=warm_up, args=(self._workspace.root,), daemon=True).start()
         announce()
         if self._label_studio:
             threading.Thread(target=self._stop_with_label_studio, daemon=True).start()

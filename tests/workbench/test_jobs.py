@@ -5,9 +5,9 @@ import time
 import pytest
 
 from guidelines.errors import UserError
-from workbench.jobs.control import cancel_job, start_job
+from workbench.jobs.control import cancel_job, resume_jobs, start_job
 from workbench.jobs.lock import heavy_work
-from workbench.jobs.state import load_job
+from workbench.jobs.state import latest_job, load_job
 
 OPERATIONS = """
 import os, time
@@ -19,6 +19,11 @@ def greet(workspace, progress, name):
 
 def refuse(workspace, progress):
     raise UserError("Mend this.")
+
+def die(workspace, progress):
+    with open(workspace.root / "attempts", "a") as attempts:
+        attempts.write("x")
+    os.kill(os.getpid(), 9)
 
 def linger(workspace, progress):
     with heavy_work(workspace, "lingering"):
@@ -61,6 +66,10 @@ def test_a_running_job_reports_progress_excludes_others_and_can_be_cancelled(wor
         start_job(workspace, "", "operations:refuse")
     with pytest.raises(UserError, match="other long work"), heavy_work(workspace, "training"):
         pass
+    beside = start_job(workspace, "Greeting", "operations:greet", alongside=True, name="lab")
+    assert ended(workspace, beside)[0] == "done"
+    assert latest_job(workspace).number == job.number
+    assert resume_jobs(workspace) == []
     cancel_job(workspace, job.number)
     assert ended(workspace, job)[0] == "cancelled"
 
@@ -71,3 +80,11 @@ def test_a_killed_job_shows_as_interrupted_and_frees_the_workspace(workspace):
     assert ended(workspace, job)[0] == "interrupted"
     with heavy_work(workspace, "one step"), heavy_work(workspace, "a step within it"):
         assert ended(workspace, start_job(workspace, "", "operations:greet", name="again"))[0] == "done"
+
+
+def test_a_killed_job_is_resumed_when_the_server_starts_but_not_for_ever(workspace):
+    job = start_job(workspace, "", "operations:die")
+    for resumed in ([job.number], [job.number], []):
+        assert ended(workspace, job)[0] == "interrupted"
+        assert [again.number for again in resume_jobs(workspace)] == resumed
+    assert (workspace.root / "attempts").read_text() == "xxx"

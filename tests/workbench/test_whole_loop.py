@@ -13,8 +13,15 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.rounds import prepare, run_rounds
 from workbench.addresses import free_port
+from workbench.demo.build import SAMPLE
+from workbench.overview import overview
+from workbench.roles import Role
+from workbench.settings import change_setting
+from workbench.site.app import create_app
 from workbench.store.labels import round_documents
+from workbench.store.users import add_user
 from workbench.workspace import Workspace
 
 LONG = 600_000
@@ -67,7 +74,7 @@ def answer(page, button):
         page.get_by_text(button, exact=True).click()
 
 
-def test_the_demo_takes_a_round_from_label_studio_to_records(browser, tmp_path):
+def test_the_demo_takes_work_from_label_studios_screen_to_the_store(browser, tmp_path):
     with running("demo", tmp_path / "demo") as (process, printed, ports):
         address, password = re.search(r"Workbench: +(\S+)\n.* password (\S+)", printed).groups()
         site = sign_in(browser, address, "#name", "operator", password)
@@ -91,13 +98,16 @@ def test_the_demo_takes_a_round_from_label_studio_to_records(browser, tmp_path):
         studio.keyboard.press(hotkey)
         studio.keyboard.press("u")
         studio.get_by_text("Unsure").last.click()
+        studio.keyboard.press("Shift+y")
         studio.get_by_placeholder("A note for the curator").fill("Is this a repeat unit?")
         answer(studio, "Submit")
         expect(studio.get_by_placeholder("A note for the curator")).to_be_empty(timeout=LONG)
         expect(studio.locator(".htx-highlight").first).to_be_visible(timeout=LONG)
         answer(studio, "Skip")
 
-        outcome = press_and_await_job(site, "Finish the round")
+        # Nobody asks for it: the server pulls, and the overview follows.
+        progress = site.locator("tbody tr", has_text="annotator-a").locator("td.number")
+        expect(progress).to_contain_text(["1", "1"], timeout=LONG)
         (found,) = round_documents(workspace.db, workspace.guidelines.ontology, 1)
         (version,) = found.annotations
         assert (found.key, version.annotator) == (document, "annotator-a")
@@ -106,8 +116,7 @@ def test_the_demo_takes_a_round_from_label_studio_to_records(browser, tmp_path):
             *suggested[1:],
         ]
         assert (version.unsure, version.note) == (True, "Is this a repeat unit?")
-        assert "Finished round 1" in outcome
-        assert workspace.db["models"].count == 2
+        assert [mark["relevant"] for mark in workspace.db["relevance_marks"].rows] == [True]
 
         site.get_by_role("link", name="Records", exact=True).click()
         site.get_by_label("Search").fill("tensile strength")
@@ -117,6 +126,28 @@ def test_the_demo_takes_a_round_from_label_studio_to_records(browser, tmp_path):
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 0
         assert not any(map(listening, ports))
+
+
+def test_three_rounds_finish_by_themselves_and_f1_and_records_grow(tmp_path):
+    lines = (SAMPLE / "labelled.jsonl").read_text("utf-8").splitlines(keepends=True)
+    pool, held_out = tmp_path / "pool.jsonl", tmp_path / "held-out.jsonl"
+    pool.write_text("".join(line for place, line in enumerate(lines) if place % 4), "utf-8")
+    held_out.write_text("".join(lines[::4]), "utf-8")
+    workspace, answers = prepare(tmp_path / "workspace", pool, size=12)
+    change_setting(workspace.root, "rounds", "pull_seconds", 1)
+    first, _, last = run_rounds(workspace, answers, held_out)
+    assert first.f1 < last.f1
+    assert first.records < last.records
+
+    state = overview(workspace)
+    assert [summary.labelled for summary in state.history] == [12, 12, 12, 0]
+    assert [point.round for point in state.learning.points] == [1, 2, 3]
+    assert len({(point.scores.documents, point.scores.gold) for point in state.learning.points}) == 1
+    assert state.next_step.turn == "annotators"
+    add_user(workspace.db, "reader", "a password for tests", Role.OPERATOR)
+    site = create_app(workspace.root, WTF_CSRF_ENABLED=False).test_client()
+    site.post("/sign-in", data={"name": "reader", "password": "a password for tests"})
+    assert site.get("/").text.count('<g class="measured">') == 3
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs the second loopback address that Linux has")

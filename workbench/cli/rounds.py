@@ -5,6 +5,8 @@ import click
 from guidelines.errors import UserError
 from workbench.cli.annotators import hand_over, heirs_option, remind_to_serve
 from workbench.cli.common import json_option, open_workspace
+from workbench.cli.selection import selection_options
+from workbench.selection.aims import Aim
 
 SHARE = click.FloatRange(0, 1)
 NUMBER = click.IntRange(1, 1_000_000)
@@ -34,13 +36,15 @@ def rounds() -> None:
     metavar="NAME[=COUNT]",
     help=f"Mix known-answer abstracts into this annotator's work to score it; {DEFAULT_CHECKS} by default.",
 )
+@selection_options
 def start(
     size: int | None,
     overlap: float | None,
     blind: float | None,
     shares: tuple[str, ...],
     checks: tuple[str, ...],
-    strategy: str | None = None,
+    strategy: str | None,
+    aim: Aim,
 ) -> None:
     """Pick a batch, pre-annotate it, deal it out and push it to Label Studio."""
     from workbench.cli.terminal import terminal_progress
@@ -58,6 +62,7 @@ def start(
             shares=_numbers_by_name(shares, 1) or None,
             checks=counts,
             strategy=strategy,
+            aim=aim,
         )
     click.echo(summary)
     remind_to_serve(workspace)

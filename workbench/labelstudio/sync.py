@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from annotation.labelstudio.client import Client
 from annotation.progress import Progress
+from workbench.guidelines.versions import current_version
 from workbench.labelstudio.bookmarks import Bookmark
 from workbench.labelstudio.connection import label_studio
 from workbench.labelstudio.contact import record_contact
@@ -58,6 +59,8 @@ def exchange(workspace: Workspace, client: Client, progress: Progress, everythin
 
     It reads the tasks that are open or have changed, unless it is to read `everything`.
     """
+    # Reads the guidelines afresh: after hours of training, those in hand may have been replaced.
+    current_version(workspace)
     annotators = all_annotators(workspace.db)
     progress.stage("Exchanging work with Label Studio", 2 * len(annotators))
     by_email = {annotator.email: annotator.name for annotator in annotators}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from annotation.progress import Progress
 from guidelines.errors import UserError
+from guidelines.files import read_toml
 from workbench.adjudication.queue import open_cases
 from workbench.agreement.report import agreement_report
 from workbench.guidelines.growth import grow_dictionary
@@ -16,6 +17,7 @@ from workbench.rounds.requests import Ending, Plan
 from workbench.rounds.stages import WaitsError, attempt, broken_stage, in_charge
 from workbench.rounds.start import plan_after, start_round
 from workbench.rounds.suggestions import fetch_and_refresh, outdated
+from workbench.settings import SETTINGS_FILE, Settings
 from workbench.store.database import transaction
 from workbench.store.rounds import (
     all_rounds,
@@ -58,6 +60,8 @@ def finish_round(
             _take_in(workspace, unclosed, progress)
             lines += [_review(workspace, number, ending, progress) for number in unclosed]
             lines.append(_train(workspace, unclosed, ending, progress))
+        # The operator may have changed their mind while the model trained.
+        workspace.settings = read_toml(workspace.root / SETTINGS_FILE, Settings)
         is_latest = not any(round.purpose == "label" and round.number > max(chosen) for round in all_rounds(db))
         continues = workspace.settings.rounds.automatic == "continue" and any(one.purpose == "label" for one in rounds)
         wanted = continues if start_next is None else start_next

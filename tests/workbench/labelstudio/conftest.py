@@ -1,7 +1,9 @@
 """One real Label Studio for the whole run, which each test's workspace uses as a team's server."""
 
 import json
+import threading
 from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 import pytest
@@ -107,3 +109,54 @@ def stored(workspace):
         }
 
     return read
+
+
+class Proxy(ThreadingHTTPServer):
+    """Stands in front of Label Studio. `meddle(method, path, forward)` may answer in its place, or delay it."""
+
+    def __init__(self, target):
+        super().__init__((LOOPBACK, 0), Forwarder)
+        self.target = httpx.Client(base_url=target, timeout=60, trust_env=False)
+        self.url = f"http://{LOOPBACK}:{self.server_port}"
+        self.requests = []
+        self.behave()
+
+    def behave(self):
+        self.meddle = lambda method, path, forward: forward()
+
+    def handle_error(self, request, client_address):
+        """Clients are killed in mid-request on purpose."""
+
+
+class Forwarder(BaseHTTPRequestHandler):
+    def relay(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.server.requests.append((self.command, self.path))
+        request = httpx.Request(
+            self.command, f"{self.server.target.base_url}{self.path}", headers=dict(self.headers), content=body
+        )
+        answer = self.server.meddle(self.command, self.path, lambda: self.server.target.send(request))
+        if answer is None:
+            return
+        self.send_response(answer.status_code)
+        for name, value in answer.headers.multi_items():
+            if name in ("content-type", "set-cookie", "location"):
+                self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(answer.content)
+
+    do_GET = do_POST = do_PATCH = do_DELETE = relay
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def proxy(host, connected, cli):
+    """From here on, the workspace reaches Label Studio through it."""
+    with Proxy(server.running_url(host)) as proxy:
+        threading.Thread(target=proxy.serve_forever, args=(0.05,), daemon=True).start()
+        cli("connect", proxy.url, "--token", own_secret(host, server.TOKEN_SECRET))
+        yield proxy
+        proxy.shutdown()
+        proxy.target.close()

@@ -1,3 +1,5 @@
+from annotation.progress import SILENT
+from workbench.labelstudio.sync import synchronise
 from workbench.store.labels import annotated_documents
 from workbench.workspace import Workspace
 
@@ -10,6 +12,8 @@ def test_a_published_version_reaches_annotators_with_the_abstracts_to_relabel(hi
     cli("guidelines", "merge-label", "MONOMER", "ORGANIC_MATERIAL")
     cli("guidelines", "add-label", "SOLVENT")
     assert "that it affects: 1" in cli("guidelines", "publish").stdout
+    # As at the end of a long job, which opened the workspace before that.
+    synchronise(workspace, SILENT)
     project = api.get(f"/api/projects/{person.project}/").json()
     assert "<h2>SOLVENT</h2>" in project["expert_instruction"]
     assert 'value="SOLVENT"' in project["label_config"]

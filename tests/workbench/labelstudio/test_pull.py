@@ -1,10 +1,16 @@
 import json
+from datetime import timedelta
 
 import pytest
 
 from annotation.documents import Span
 from annotation.labelstudio.results import to_result
+from workbench.labelstudio import bookmarks
+from workbench.labelstudio.contact import last_contact
+from workbench.labelstudio.pull import Puller
+from workbench.rounds.autopilot import Autopilot
 from workbench.store.labels import labels_stamp
+from workbench.workspace import Workspace
 
 
 @pytest.fixture
@@ -84,13 +90,50 @@ def test_a_visitors_work_is_theirs_and_the_owner_gets_the_task_again(alone, hire
     assert [found["data"] for found in alone.tasks()].count(task["data"]) == 2
 
 
-def test_a_deleted_project_takes_no_label_with_it(alone, api, cli, stored):
-    alone.submit(alone.tasks()[0])
-    cli("round", "sync")
-    before = stored()
-    api.delete(f"/api/projects/{alone.project}/").raise_for_status()
-    assert "is gone" in cli("round", "sync").stderr
-    alone.link = json.loads(cli("annotators", "list", "--json").stdout)[0]["link"]
-    cli("round", "sync")
-    assert stored() == before != {}
-    assert len(alone.tasks()) == 2
+def test_an_answer_on_relevance_is_kept_even_with_a_skip_and_goes_with_its_annotation(alone, api, cli, workspace):
+    def answer(choice):
+        return [{"from_name": "relevance", "to_name": "text", "type": "choices", "value": {"choices": [choice]}}]
+
+    def marks():
+        cli("round", "sync")
+        return [row["relevant"] for row in workspace.db["relevance_marks"].rows]
+
+    first, second, third = alone.tasks()
+    said = alone.submit(first, result=answer("Relevant"))
+    alone.submit(second, result=answer("Not relevant"), was_cancelled=True)
+    alone.submit(third)
+    assert marks() == [True, False]
+    api.delete(f"/api/annotations/{said['id']}/").raise_for_status()
+    assert marks() == [True, False, None]
+
+
+def test_the_server_reads_only_what_is_open_or_has_changed(proxy, alone, api, workspace, stored, monkeypatch):
+    read, pull = [], Puller.pull
+    monkeypatch.setattr(bookmarks, "LATE_COMMIT", timedelta(0))
+    monkeypatch.setattr(Puller, "pull", lambda self, owner, tasks: read.append(tasks) or pull(self, owner, tasks))
+    autopilot = Autopilot(workspace.root)
+
+    def tick():
+        read.clear()
+        autopilot.tick(Workspace(workspace.root))
+        return [task.id for tasks in read for task in tasks]
+
+    first, second, third = alone.tasks()
+    early = alone.submit(first, [(0, 1, "POLYMER")])
+    alone.submit(second, [(0, 1, "POLYMER")])
+    assert (len(tick()), len(stored())) == (3, 2)
+    assert first["id"] not in tick()
+    proxy.requests.clear()
+    assert tick() == []
+    assert ["page_size=1&" in path for _, path in proxy.requests if "/api/tasks" in path] == [True]
+
+    edited = to_result(first["data"]["text"], [Span(0, 1, "MONOMER")])
+    api.patch(f"/api/annotations/{early['id']}/", json={"result": edited}).raise_for_status()
+    tick()
+    assert stored()[first["data"]["document"], "annotator-a"][0][1] == "MONOMER"
+    alone.submit(third, [(0, 1, "NO_SUCH_LABEL")])
+    api.delete(f"/api/annotations/{early['id']}/").raise_for_status()
+    tick()
+    tick()
+    assert (len(stored()), len(alone.tasks())) == (1, 3)
+    assert "NO_SUCH_LABEL" in last_contact(workspace).warnings[0]

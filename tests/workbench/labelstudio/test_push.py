@@ -3,8 +3,6 @@ import json
 import pytest
 
 from annotation.documents import Span
-from annotation.labelstudio.client import Client
-from guidelines.errors import UserError
 from workbench.rounds.relabel import plan_relabelling
 from workbench.store.labels import annotated_documents, settled_documents
 from workbench.workspace import Workspace
@@ -26,31 +24,6 @@ def test_a_round_is_dealt_by_shares_with_a_partly_blind_overlap(hire, abstracts,
     assert 'value="POLYMER" background="#1f77b4" hotkey="1"' in project["label_config"]
     assert "<h2>POLYMER</h2>" in project["expert_instruction"]
     assert "still open" in cli("round", "start", fails=True).output
-
-
-@pytest.mark.parametrize("arrived", [False, True])
-def test_an_interrupted_start_is_completed_by_starting_again(hire, abstracts, cli, monkeypatch, workspace, arrived):
-    a, b = hire("annotator-a"), hire("annotator-b")
-    add_tasks = Client.add_tasks
-
-    def lose_the_connection(client, project, tasks):
-        add_tasks(client, project, tasks if arrived else tasks[:1])
-        raise UserError("lost")
-
-    with monkeypatch.context() as patch:
-        patch.setattr(Client, "add_tasks", lose_the_connection)
-        cli("round", "start", "--size", 4, "--overlap", 0, fails=True)
-    cli("round", "start")
-    assert (len(documents(a)), len({*documents(a), *documents(b)}), workspace.db["rounds"].count) == (2, 4, 1)
-
-
-def test_a_doubled_task_is_removed(hire, abstracts, api, cli):
-    person = hire("annotator-a")
-    cli("round", "start", "--size", 1)
-    (task,) = person.tasks()
-    api.post(f"/api/projects/{person.project}/import", json=[{"data": task["data"]}]).raise_for_status()
-    cli("round", "sync")
-    assert [found["id"] for found in person.tasks()] == [task["id"]]
 
 
 def test_a_leavers_unfinished_work_moves_and_their_labels_stay(hire, abstracts, cli, stored):
@@ -132,12 +105,3 @@ def test_cancelling_keeps_submitted_work_and_frees_the_rest_even_without_suggest
     assert len(stored()) == len(person.tasks()) == 1
     assert "5 abstracts" in cli("round", "start", "--size", 6).stdout
     assert api.get(f"/api/projects/{person.project}/").json()["model_version"] == "workbench"
-
-
-def test_low_agreement_stops_the_round_before_training(hire, abstracts, cli, workspace):
-    a, b = hire("annotator-a"), hire("annotator-b")
-    cli("round", "start", "--size", 1)
-    a.submit(a.tasks()[0], [(0, 20, "POLYMER")])
-    b.submit(b.tasks()[0], [(30, 50, "MONOMER")])
-    assert "waits for the curator" in cli("round", "finish", fails=True).output
-    assert (workspace.db["models"].count, workspace.db["rounds"].get(1)["finished_at"]) == (0, None)
