@@ -78,6 +78,7 @@ def select(size: int | None, strategy: str | None, aim: Aim, seed: int | None, a
 def simulate(file: Path, evaluation: Path, html: Path | None, as_json: bool, **options: Any) -> None:
     """Replay rounds on the labelled abstracts of FILE, and compare their choice with a random one."""
     from workbench.cli.terminal import print_table, terminal_progress
+    from workbench.files import write_whole
     from workbench.selection import simulating
     from workbench.selection.plot import simulation_html
 
@@ -96,7 +97,7 @@ def simulate(file: Path, evaluation: Path, html: Path | None, as_json: bool, **o
         print_table(["Strategy", "Abstracts", "Words", "F1", "Lowest", "Highest", "Edits an abstract"], rows)
         click.echo("\n".join(simulation.findings))
     if html:
-        html.write_text(simulation_html(simulation), "utf-8")
+        write_whole(html, simulation_html(simulation).encode())
         click.echo(f"Wrote {html}", err=True)
 
 
