@@ -1,0 +1,1 @@
+"""Curators' decisions about records, the queue of doubtful ones, audits and releases."""
