@@ -33,6 +33,9 @@ AREAS: dict[str, tuple[Role, Role | None]] = {
 
 # Endpoints that differ from their area.
 ENDPOINTS: dict[str, Role] = {
+    "curation.releases": VIEWER,
+    "curation.release": VIEWER,
+    "curation.download_release": VIEWER,
     "guidelines.edit": CURATOR,
     "guidelines.labels": CURATOR,
     "guidelines.review": CURATOR,
