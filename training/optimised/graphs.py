@@ -95,9 +95,10 @@ def _add_rows(graph: Any, table: Any, _dimension: Any, rows: Any, values: Any, _
 def quantise(source: Path, target: Path) -> None:
     from onnxruntime.quantization import quantize_dynamic
 
-    logging.disable(logging.WARNING)  # its advice is for programmers
+    # It logs advice for programmers, and would set up logging for the whole program to do so.
+    logging.root.addHandler(silence := logging.NullHandler())
     try:
         # Seven bits: CPUs without VNNI overflow with eight, so a model would tag differently from one to the next.
         quantize_dynamic(source, target, op_types_to_quantize=["MatMul", "LSTM"], per_channel=True, reduce_range=True)
     finally:
-        logging.disable(logging.NOTSET)
+        logging.root.removeHandler(silence)

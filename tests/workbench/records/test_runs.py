@@ -1,0 +1,128 @@
+"""Runs with real worker processes, a real Dask cluster and kill -9."""
+
+import json
+import re
+import sqlite3
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from annotation.progress import SILENT, Progress
+from workbench.records import extract
+from workbench.workspace import Workspace
+
+POLYMERS = ["PMMA", "Polystyrene", "Polyethylene", "Chitosan"]
+ABSTRACTS = 1500
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.fixture
+def expected(cli, jsonl, workspace, tmp_path):
+    """The records of an undisturbed run in one process, made in a copy of the workspace."""
+    rows = (
+        {"id": f"d{n}", "abstract": f"{POLYMERS[n % 4]} film {n} has a tensile strength of {n % 90 + 5} MPa."}
+        for n in range(ABSTRACTS)
+    )
+    cli("import", jsonl("corpus.jsonl", rows))
+    copy = Workspace.create(tmp_path / "copy")
+    workspace.db.conn.backup(copy.db.conn)
+    extract.extract_records(copy, SILENT, workers=1)
+    assert len(found := records(copy)) == ABSTRACTS
+    return found
+
+
+def records(workspace):
+    return workspace.db.execute("select * from records").fetchall()
+
+
+def test_a_killed_run_shows_nothing_leaves_no_worker_and_resumes(expected, workspace, cli):
+    small_batches = "from workbench.records import extract; extract.BATCH = 2; from workbench.cli import main; main()"
+    run = subprocess.Popen([sys.executable, "-c", small_batches, "-w", workspace.root, "extract", "--workers", "2"])
+    watcher = sqlite3.connect(workspace.root / "workbench.db")
+    wait_until(lambda: watcher.execute("select count(*) from readings").fetchone()[0] > 20)
+    workers = psutil.Process(run.pid).children()
+    run.kill()
+    run.wait()
+    assert len(workers) >= 2
+    wait_until(lambda: all(map(has_ended, workers)))
+    assert records(workspace) == []
+    report = json.loads(cli("extract", "--workers", "3", "--json").stdout)
+    assert 20 < report["unchanged"] < ABSTRACTS
+    assert records(workspace) == expected
+    assert watcher.execute("pragma integrity_check").fetchone() == ("ok",)
+
+
+def test_a_dead_worker_stops_the_run_with_advice(expected, workspace, monkeypatch):
+    class KillWorkers(Progress):
+        def advance(self, steps=1):
+            for child in psutil.Process().children():
+                if not has_ended(child) and "spawn_main" in " ".join(child.cmdline()):
+                    child.kill()
+
+    monkeypatch.setattr(extract, "BATCH", 2)
+    with pytest.raises(extract.UserError, match="fewer --workers"):
+        extract.extract_records(workspace, KillWorkers(), workers=2)
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    def dask(*arguments):
+        command = [sys.executable, "-m", "dask", *map(str, arguments), "--host", "127.0.0.1", "--no-dashboard"]
+        return subprocess.Popen(command, cwd=tmp_path)
+
+    file = tmp_path / "scheduler.json"
+    processes = [dask("scheduler", "--port", 0, "--scheduler-file", file, "--dashboard-address", "127.0.0.1:0")]
+    try:
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+        address = json.loads(file.read_text())["address"]
+        processes += [dask("worker", address, "--nthreads", 1, "--no-nanny", "--local-directory", ".") for _ in "ab"]
+        yield address, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_cluster_gives_the_same_records_though_a_worker_dies(expected, workspace, cluster, monkeypatch):
+    from distributed import Client
+
+    address, workers = cluster
+    with Client(address) as client:
+        client.wait_for_workers(2, timeout=120)
+
+    class KillOne(Progress):
+        done = 0
+
+        def advance(self, steps=1):
+            self.done += steps
+            if self.done > ABSTRACTS / 3:
+                workers[0].kill()
+
+    monkeypatch.setattr(extract, "BATCH", 20)
+    extract.extract_records(workspace, KillOne(), scheduler=address)
+    assert (workers[0].wait(), workers[1].poll()) == (-9, None)
+    assert records(workspace) == expected
+
+
+def test_a_scheduler_that_is_not_there_is_named(expected, cli, monkeypatch):
+    monkeypatch.setattr("workbench.records.cluster.CONNECT_SECONDS", 0.2)
+    for address in ("tcp://127.0.0.1:1", "no such address"):
+        assert re.search(
+            f"No Dask scheduler answers at {address}", cli("extract", "--scheduler", address, fails=True).output
+        )
