@@ -20,6 +20,12 @@ def write_atomically(path: Path, text: str) -> None:
         file.write(text.encode())
 
 
+def write_whole(path: Path, content: bytes) -> None:
+    """On a full disk, the file that was there stays."""
+    with replacing(path) as file:
+        file.write(content)
+
+
 @contextmanager
 def replacing(path: Path, mode: int | None = None) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` only once all of it is written. By default it keeps its mode."""

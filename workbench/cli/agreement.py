@@ -33,13 +33,14 @@ def agreement(
     from workbench.agreement.exports import report_csv, report_json
     from workbench.agreement.page import report_html
     from workbench.agreement.report import agreement_report
+    from workbench.files import write_whole
 
     workspace = open_workspace()
     report = agreement_report(workspace, round, tokens)
     if html:
-        html.write_bytes(report_html(workspace, report))
+        write_whole(html, report_html(workspace, report))
     if csv:
-        csv.write_bytes(report_csv(report, workspace.db))
+        write_whole(csv, report_csv(report, workspace.db))
     if as_json:
         print_json(report_json(report, workspace.db))
     else:

@@ -16,7 +16,6 @@ from workbench.workspace import Workspace
 
 # The menu's groups, and in each the areas with the titles under which their `index` views stand.
 MENU = {
-    "Project": {"overview": "Overview"},
     "Corpus": {"upload": "Import", "relevance": "Relevance", "synonyms": "Synonyms"},
     "Labelling": {
         "rounds": "Rounds",
@@ -31,9 +30,10 @@ MENU = {
         "entities": "Entities",
         "curation": "Review",
         "prediction": "Prediction",
+        "changes": "Runs",
     },
 }
-AREAS = [*(area for group in MENU.values() for area in group), "changes", "api", "jobs", "accounts", "profile"]
+AREAS = ["overview", *(area for group in MENU.values() for area in group), "api", "jobs", "accounts", "profile"]
 CONTENT_POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"

@@ -136,7 +136,8 @@ def _label_studio(workspace: Workspace) -> Verdict:
         from workbench.labelstudio.connection import label_studio
 
         with label_studio(workspace, SILENT) as client:
-            return "ok", f"It answers at {client.url}, takes the token, and has {len(client.projects())} projects."
+            client.emails()
+            return "ok", f"It answers at {client.url} and takes the token."
     if (database := workspace.root / server.DATA_FOLDER / install.DATABASE_FILE).exists():
         with closing(connect(database)) as connection:
             require_sound(connection, database)

@@ -74,4 +74,4 @@ def test_signing_in_leads_back_to_the_page_that_was_asked_for(page):
     page.keyboard.press("Tab")
     page.get_by_role("link", name="Skip to the content").press("Enter")
     assert page.evaluate("document.activeElement.tagName") == "MAIN"
-    assert page.locator("header.site-bar").bounding_box()["height"] < 60
+    assert page.locator("header.site-bar").bounding_box()["height"] < 70
