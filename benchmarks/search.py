@@ -1,4 +1,4 @@
-"""Times search and plot pages on a million records: python benchmarks/search.py DATA
+"""Times search and plot pages on a million records: python -m benchmarks.search DATA
 
 The records are those of the labelled training abstracts, copied with other values, years and materials, so they keep
 the real skew of properties and classes. Each request is drawn at random from the workspace and made once.
@@ -20,9 +20,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from corpora import real_abstracts
-
 from annotation.progress import SILENT
+from benchmarks.corpora import mixed_abstracts
 from workbench.labels.importing import import_labels
 from workbench.plots.presets import load_presets
 from workbench.records.extract import extract_records
@@ -44,13 +43,13 @@ def build(folder: Path, data: Path, records: int) -> None:
     with closing(Workspace.create(folder, encoder="fast")) as workspace:
         import_labels(workspace, [data / "polymer-abstracts" / "train.jsonl"])
         run, db, chance = 2, workspace.db, random.Random(0)
-        written = extract_records(workspace, SILENT, "labels").records
+        written = extract_records(workspace, SILENT, "labels", workers=1).records
         originals = defaultdict(list)
         for row in db.query("select published.*, text from published join documents on documents.key = document"):
             originals[row["text"]].append(row)
         texts = list(originals)
         # A sentence from elsewhere gives the abstracts a vocabulary of real size.
-        elsewhere = [text[:250] for text in real_abstracts(data)]
+        elsewhere = [text[:250] for text in mixed_abstracts(data)]
         weights = [1.09**step for step in range(len(YEARS))]
         with transaction(db):
             while written < records:

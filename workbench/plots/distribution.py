@@ -82,7 +82,7 @@ def _figure(axis: Axis, groups: list[Group], drawn: list[Any], link: str) -> Fig
     values = axis.values[places].tolist()
     heights = np.repeat(rows, list(map(len, drawn))) + np.random.default_rng(0).uniform(-0.25, 0.25, len(places))
     points = markers(axis.points, places, list(map(axis.say, values)), link, COLOURS[0])
-    names = [f"{plot_text(group.name[:40])} ({group.spread.points:,})" for group in groups]
+    names = [f"{plot_text(group.name, 40)} ({group.spread.points:,})" for group in groups]
     return {
         "data": [boxes, points | {"x": values, "y": heights.round(2).tolist()}],
         "layout": {

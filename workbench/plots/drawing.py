@@ -43,7 +43,10 @@ class Axis:
         return len(self.found) - len(self.points)
 
     def layout(self) -> dict[str, Any]:
-        scale = {"type": "log", "exponentformat": "power"} if self.is_log else {"type": "linear"}
+        scale: dict[str, Any] = {"type": "log" if self.is_log else "linear"}
+        if self.is_log:
+            decades = np.ptp(np.log10(self.values)) if len(self.values) else 0
+            scale |= {"dtick": 1} if 2 < decades < 14 else {"minorloglabels": "complete"}
         return {"title": {"text": plot_text(self.title)}, "zeroline": False, "exponentformat": "power", **scale}
 
     def where(self, mask: NDArray[np.bool_]) -> "Axis":
@@ -87,7 +90,7 @@ def markers(points: Selection, places: NDArray[np.intp], remarks: list[str], lin
         "customdata": [f"{document}/{start}" for document, start, *_ in labels],
         "hoverinfo": "text",
         "hovertext": [
-            "<br>".join(plot_text(line[:80]) for line in (material or "No material named", remark, paper))
+            "<br>".join(plot_text(line, 80) for line in (material or "No material named", remark, paper))
             for (_, _, material, paper), remark in zip(labels, remarks, strict=True)
         ],
     }

@@ -5,6 +5,8 @@ import html
 from workbench.store.abstract_words import unmarked
 
 
-def plot_text(text: str) -> str:
+def plot_text(text: str, longest: int = 200) -> str:
     """With no tag, link or %{template} left for Plotly to act on."""
-    return html.escape(unmarked(text), quote=False).replace("%{", "%&#123;")
+    text = unmarked(text)
+    text = text if len(text) <= longest else text[: longest - 1] + "…"
+    return html.escape(text, quote=False).replace("%{", "%&#123;")

@@ -52,17 +52,21 @@ def by_year(search: Search, query: Query, settings: YearSettings, link: str, yea
             is_sampled |= len(own.values) > MOST_POINTS // len(chosen)
         years = [{key: cell for key, cell in row.items() if not pd.isna(cell)} for row in table.to_dict("records")]
         series.append(Series(name, words, years))
-    spanned = [row["year"] for one in series for row in one.years]
-    step = {"dtick": 1} if spanned and max(spanned) - min(spanned) < 12 else {}
-    layout = {"xaxis": {"title": {"text": "year"}, "tickformat": "d", **step}, "showlegend": True}
+    spanned, heights = ([row[name] for one in series for row in one.years] for name in ("year", "records"))
+    layout = {"xaxis": {"title": {"text": "year"}, "tickformat": "d", **_whole_ticks(spanned)}, "showlegend": True}
     return Years(
         series,
         len(found) - len(dated),
         axis,
-        {"data": counts, "layout": layout | {"yaxis": {"title": {"text": "number"}, "rangemode": "tozero"}}},
+        {"data": counts, "layout": layout | {"yaxis": {"title": {"text": "number"}, **_whole_ticks([0, *heights])}}},
         {"data": values, "layout": layout | {"yaxis": axis.layout()}} if axis and values else None,
         is_sampled,
     )
+
+
+def _whole_ticks(numbers: list[int]) -> dict[str, int]:
+    """Over a short span Plotly would mark halves."""
+    return {"dtick": 1} if numbers and max(numbers) - min(numbers) < 10 else {}
 
 
 def _counts(found: Selection) -> pd.DataFrame:
@@ -79,7 +83,8 @@ def _count_traces(name: str, table: pd.DataFrame, colour: str, link: str) -> lis
             "name": plot_text(f"{name} {what}".strip()),
             "x": table["year"].tolist(),
             "y": table[what].tolist(),
-            "marker": {"color": colour, "opacity": opacity},
+            "marker": {"color": colour},
+            "opacity": opacity,
             "meta": {"link": link},
             "customdata": [f"year_from={year}&year_to={year}" for year in table["year"]],
             "hovertemplate": f"%{{y:,}} {what} in %{{x}}<extra></extra>",

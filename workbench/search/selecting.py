@@ -1,23 +1,29 @@
 """From a query to the records that fit it."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from extraction.materials.resolver import MATERIAL_ROLES
 from extraction.units import Unit
 from extraction.usual_units import is_difference
+from guidelines.errors import UserError
+from guidelines.ontology import Role
+from guidelines.properties import Property
 from workbench.search.names import Tables, formula_names, ignores_case, spelled_alike, tables_of
 from workbench.search.query import Query
 from workbench.search.units import choose_unit, converted, converts
 from workbench.search.words import has_words
 from workbench.store.record_index import BETWEEN_NAMES, indexed_records, letters_of, material_code
 from workbench.store.records import records_by_key
+from workbench.synonyms.lookup import group_of
 from workbench.workspace import Workspace
 
 Mask = NDArray[np.bool_]
@@ -130,8 +136,13 @@ class Search:
         return found.where(_in_range(found)) if query.has_range() else found
 
     def standard_names(self, material: str) -> list[str]:
-        listed = [polymer.name for polymer in self.tables.polymers_named(material)]
-        return [*listed, *formula_names(self.workspace.guidelines, material)]
+        names = [polymer.name for polymer in self.tables.polymers_named(material)]
+        names += formula_names(self.workspace.guidelines, material)
+        groups = (group_of(self.workspace, name, MATERIAL_ROLES) for name in (material, *names))
+        return list(dict.fromkeys([*(group.name for group in groups if group), *names]))
+
+    def listed_properties(self, typed: str) -> list[Property]:
+        return self.tables.properties_named(typed) or self.tables.properties_named(self._group_name(typed))
 
     def _masks(self, query: Query) -> Iterator[Mask]:
         if query.material:
@@ -168,8 +179,14 @@ class Search:
         return fits
 
     def _properties_named(self, typed: str) -> list[str]:
-        listed = [row.name for row in self.tables.properties_named(typed)]
-        return list(dict.fromkeys([*listed, *spelled_alike(self.column("property").categories.tolist(), [typed])]))
+        listed = self.listed_properties(typed)
+        spellings = [typed] if listed else [typed, self._group_name(typed)]
+        written = spelled_alike(self.column("property").categories.tolist(), spellings)
+        return list(dict.fromkeys([*(row.name for row in listed), *written]))
+
+    def _group_name(self, property: str) -> str:
+        group = group_of(self.workspace, property, [Role.PROPERTY])
+        return group.name if group else property
 
     def _units(self, query: Query, properties: list[str]) -> list[str]:
         """The standard units of these properties or, if the table lacks them, those that their records have."""
@@ -183,6 +200,12 @@ class Search:
 def open_search(workspace: Workspace) -> Iterator[Search]:
     with indexed_records(workspace.db) as frame:
         yield Search(workspace, frame)
+
+
+def warm_up(root: Path) -> None:
+    """Loads the index, the tables and the units, which the first search would otherwise wait for."""
+    with suppress(UserError), closing(Workspace(root)) as workspace, open_search(workspace) as search:
+        search.select(Query(material="any", property="any"))
 
 
 def among(column: pd.Categorical, names: Iterable[str]) -> Mask:

@@ -88,7 +88,7 @@ def property_page() -> str:
     with open_search(current_workspace()) as search:
         name = _requested_name()
         query = Query.parse({"property": name})
-        listed = search.tables.properties_named(name)
+        listed = search.listed_properties(name)
         if len(listed) > 1:
             return render_template("records/property_choice.html", name=name, listed=listed)
         plot = distribution(search, query, DistributionSettings(), evidence_link())

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from functools import partial
 
 import openpyxl
 import pandas as pd
@@ -28,7 +29,7 @@ def test_the_command_the_api_python_and_every_download_agree(papers, cli, site):
     assert all(site.get(row.pop("evidence")).status_code == 200 for row in paged)
     assert paged == exported
 
-    readers = {"csv": pd.read_csv, "xlsx": pd.read_excel, "parquet": pd.read_parquet}
+    readers = {"csv": pd.read_csv, "xlsx": partial(pd.read_excel, engine="openpyxl"), "parquet": pd.read_parquet}
     for format, read in (readers | {"jsonl": lambda file: pd.read_json(file, lines=True)}).items():
         table = read(io.BytesIO(site.get(f"/records/records.{format}{address}").data))
         assert list(table) == list(exported[0])

@@ -65,7 +65,9 @@ def test_a_record_shows_its_evidence_paper_and_origin(papers, site):
 def test_searching_by_keyboard_puts_the_query_in_the_address(papers, page):
     page.goto("/records/")
     page.focus("#material")
-    page.keyboard.type("pmma\tTg\t380\t\tK\n")
+    for typed, key in (("pmma", "Tab"), ("Tg", "Tab"), ("380", "Tab"), ("", "Tab"), ("K", "Enter")):
+        page.keyboard.type(typed)
+        page.keyboard.press(key)
     page.wait_for_url("/records/?material=pmma&property=Tg&min=380&unit=K")
     assert page.locator("table.records mark").all_inner_texts() == ["PMMA", "glass transition temperature", "120"]
 

@@ -28,9 +28,16 @@ function chooseRegion(form, selected) {
   form.requestSubmit();
 }
 
+// A region means nothing on other axes.
+const regionForm = document.querySelector("form:has([name=x_min])");
+regionForm?.addEventListener("change", ({ target }) => {
+  if (!["property", "unit", "against", "against_unit"].includes(target.name)) return;
+  for (const edge of ["x_min", "x_max", "y_min", "y_max"]) regionForm.elements[edge].value = "";
+});
+
 for (const plot of document.querySelectorAll(".plot")) {
   const { data, layout = {} } = JSON.parse(plot.querySelector("script").textContent);
-  const region = layout.dragmode === "select" && document.querySelector("form:has([name=x_min])");
+  const region = layout.dragmode === "select" && regionForm;
   Plotly.newPlot(plot, data, { template: { layout: LOOK }, height: LOOK.height, ...layout }, {
     responsive: true,
     displaylogo: false,
