@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 SIZE = 100
-CASES = (
+CASES: tuple[list[str], ...] = (
     [],
     ["--strategy", "random"],
     ["--property", "limiting oxygen index"],

@@ -97,7 +97,7 @@ class Uncertainty(Strategy):
     def __init__(self, pool: Pool) -> None:
         super().__init__(pool)
         doubts = [sum(map(_variance, candidate.spans)) for candidate in pool.candidates]
-        self._doubts = np.array(doubts) / _costs(pool)
+        self._doubts: Floats = np.array(doubts) / _costs(pool)
 
     def scores(self) -> Floats:
         return self._doubts

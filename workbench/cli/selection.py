@@ -65,7 +65,7 @@ def select(size: int | None, strategy: str | None, aim: Aim, seed: int | None, a
 @click.option("--off-topic", type=EXISTING_FILE, help="Abstracts to mix in, which cost their words and teach nothing.")
 @click.option(
     "--off-topic-share",
-    type=click.FloatRange(0, 0.99),
+    type=float,
     default=0.5,
     show_default=True,
     help="Their share of the abstracts to choose from.",

@@ -16,7 +16,7 @@ from workbench.selection.aims import Aim, trimmed
 from workbench.store.abstract_words import unmarked
 
 MOST_SEARCH_WORDS = 20
-SHORTEST_STEM = 4
+SHORTEST_STEM = 3
 
 _WORD = re.compile(r"[^\W_]+")
 _PHRASE_OR_WORD = re.compile(r'["“]([^"”]*)["”]|([^\s"“”]+)')
@@ -32,7 +32,7 @@ class Sights:
         rows = _properties(trimmed(aim.property), guidelines) if trimmed(aim.property) else []
         self._names = {row.name for row in rows}
         self._spellings = TermMatcher(Term(text, None) for row in rows for text in _spellings(row))
-        self._stems = {_stem(text) for row in rows for text in (row.name, *row.synonyms)}
+        self._stems = {_stems(text) for row in rows for text in (row.name, *row.synonyms)}
         # One letter stands in every text, so it cannot narrow a corpus down.
         self._symbols = {letters for row in rows for symbol in row.symbols if len(letters := unmarked(symbol)) > 1}
         self._property_labels = {label for label, role in ontology.roles.items() if role is Role.PROPERTY}
@@ -47,8 +47,8 @@ class Sights:
             return False
         if not self._names:
             return True
-        is_hinted = any(stem in lower for stem in self._stems) or any(symbol in plain for symbol in self._symbols)
-        return is_hinted and any(self._spellings.find(text))
+        has_name = any(all(map(lower.__contains__, stems)) for stems in self._stems)
+        return (has_name or any(map(plain.__contains__, self._symbols))) and any(self._spellings.find(text))
 
     def fits(self, text: str, spans: Sequence[Span]) -> bool:
         if self.label and all(span.label != self.label for span in spans):
@@ -91,7 +91,6 @@ def _spellings(row: Property) -> tuple[str, ...]:
     return (*row.symbols, *row.synonyms, row.name)
 
 
-def _stem(name: str) -> str:
-    """Of the longest word, without the letters that a plural may change."""
-    word = max(_WORD.findall(unmarked(name).lower()), key=len, default="")
-    return word[: max(len(word) - 2, SHORTEST_STEM)]
+def _stems(name: str) -> tuple[str, ...]:
+    """Its words, without the letters that a plural may change."""
+    return tuple(word[: max(len(word) - 2, SHORTEST_STEM)] for word in _WORD.findall(unmarked(name).lower()))

@@ -89,6 +89,8 @@ def simulate(
     workers: int | None = None,
 ) -> Simulation:
     """The workspace gives its ontology, dictionaries and relevance filter, and is left as it was."""
+    if not 0 <= off_topic_share < 1:
+        raise UserError(f"The off-topic share must be at least 0 and below 1, not {off_topic_share}.")
     names = list(dict.fromkeys([RANDOM, DEFAULT, *map(known_strategy, strategies)]))
     recipe = workspace_recipe(workspace, encoder, None, 0, epochs)
     ontology, relevance = workspace.guidelines.ontology, open_filter(workspace)

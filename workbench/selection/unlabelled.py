@@ -28,7 +28,7 @@ def free_keys(db: Database) -> Keys:
     """Never a paper that was labelled, handed out or put on a side, in any variant."""
     # Asking the view `corpus` would read every text, while this reads only indexes.
     rows = db.execute(
-        f"""select key from documents indexed by sqlite_autoindex_documents_1
+        f"""select key from documents
         where key not in (select key from documents where variant_of is not null) and key not in ({_TAKEN})"""
     )
     return np.sort(np.fromiter((key for (key,) in rows), np.int64))
