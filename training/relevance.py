@@ -24,8 +24,7 @@ from sklearn.preprocessing import normalize
 FOLDS = 5
 MOST_FEATURES = 200_000
 INVERSE_PENALTY = 30.0
-THRESHOLD = 0.4
-"""Below a half, because a relevant abstract that is dropped costs more than an irrelevant one that is read."""
+THRESHOLD = 0.5
 
 _STEM = re.compile(r"([^\W\d_]{1,6})[^\W\d_]*")
 

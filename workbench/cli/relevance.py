@@ -75,7 +75,7 @@ def import_(files: tuple[Path, ...], annotator: str | None, text_column: str | N
 @click.option("-o", "--output", type=OutputPath(), metavar="FILE", help="Standard output by default.")
 def export(count: int | None, output: Path | None) -> None:
     """Write the marks as CSV, or the abstracts that the classifier doubts."""
-    from workbench.files import replacing
+    from workbench.files import write_whole
     from workbench.relevance.mark_files import marks_as_csv
     from workbench.relevance.questions import questions
     from workbench.store.relevance import verdicts
@@ -83,8 +83,7 @@ def export(count: int | None, output: Path | None) -> None:
     workspace = open_workspace()
     table = marks_as_csv(islice(questions(workspace), count) if count else verdicts(workspace.db))
     if output and str(output) != "-":
-        with replacing(output) as file:
-            file.write(table)
+        write_whole(output, table)
     else:
         sys.stdout.buffer.write(table)
 

@@ -10,6 +10,7 @@ from annotation.formats.dataset import write_dataset
 from annotation.formats.rows import span_lines
 from annotation.formats.tasks import task_lines
 from guidelines.errors import UserError
+from workbench.files import filling, write_whole
 from workbench.store.labels import AnnotatedDocument, annotated_documents
 from workbench.store.splits import stored_splits
 from workbench.workspace import Workspace
@@ -72,9 +73,10 @@ def write_labels(workspace: Workspace, texts: Sequence[LabelledText], output: Pa
     if format == DATASET:
         if output.exists() and (output.is_file() or any(output.iterdir())):
             raise UserError(f"{output} exists already. Name a new or empty folder for the dataset.")
-        write_dataset(texts, workspace.guidelines.ontology.names, output)
+        with filling(output, last="dataset_dict.json") as draft:
+            write_dataset(texts, workspace.guidelines.ontology.names, draft)
         return
     content = labels_as_text(texts, format or _FORMAT_OF_SUFFIX.get(output.suffix.lower(), "jsonl"))
     if output.resolve().parent == workspace.root and output.name.lower().startswith("workbench."):
         raise UserError(f"{output} is a name that the workspace itself uses. Choose another.")
-    output.write_text(content, "utf-8", newline="\n")
+    write_whole(output, content.encode())

@@ -1,6 +1,7 @@
 """Importing files through the browser, and seeing what import left out."""
 
 import shutil
+from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -63,7 +64,7 @@ def send() -> ResponseReturnValue:
     return redirect(url_for("upload.index"))
 
 
-def start_upload_job(title: str, operation: str, **arguments: object) -> None:
+def start_upload_job(title: str, operation: str, **arguments: Any) -> None:
     """The operation gets the request's files in a `folder`."""
     files = [(file.filename, file.stream) for file in request.files.getlist("files") if file.filename]
     if not files:

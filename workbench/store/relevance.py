@@ -49,13 +49,13 @@ def add_mark(db: Database, document: int, relevant: bool | None, *, annotator: s
                 )
                 order by key desc limit 1
             )""",
-            (document, annotator),
+            (document, annotator or None),
         ).fetchone()
         if standing == relevant:
             return False
         db.conn.execute(
             "insert into relevance_marks (document, annotator, relevant, source, created_at) values (?, ?, ?, ?, ?)",
-            (document, annotator, relevant, source, now()),
+            (document, annotator or None, relevant, source, now()),
         )
         return True
 

@@ -21,6 +21,7 @@ def said(workspace):
 
 def test_a_curator_stands_above_annotators_and_a_tie_is_asked_first(workspace, corpus, cli):
     cli("relevance", "mark", "no", "glass-3", "--annotator", "annotator-a")
+    cli("relevance", "mark", "no", "glass-3", "--annotator", "Annotator-A")
     assert said(workspace) == {"glass-3": False}
     cli("relevance", "mark", "yes", "glass-3", "--annotator", "annotator-b")
     assert said(workspace) == {"glass-3": None}

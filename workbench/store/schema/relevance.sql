@@ -2,7 +2,7 @@
 create table relevance_marks (
     key integer primary key,
     document integer not null references documents,
-    annotator text, -- null for a curator's mark, which is final
+    annotator text collate nocase, -- null for a curator's mark, which is final
     relevant integer check (relevant in (0, 1)), -- null withdraws the earlier mark
     source text not null, -- the curator, the file or the round that it came from
     created_at text not null
