@@ -1,4 +1,4 @@
-"""Scores band gaps beside ChemDataExtractor and BERT-PSIE: python benchmarks/band_gaps.py DATA
+"""Scores band gaps beside ChemDataExtractor and BERT-PSIE: python -m benchmarks.band_gaps DATA
 
 One rule for all three. A pair is an abstract, a compound and a value, and repeats count once. It is right if the
 reference has the same compound in that abstract, with a value that holds all of the pair's numbers. Compounds are
@@ -16,8 +16,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from records import extract
-
+from benchmarks.records import extract
 from extraction.standard_names import StandardNames
 from guidelines.loader import Guidelines
 

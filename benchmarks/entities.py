@@ -1,4 +1,4 @@
-"""Times entity search on a made-up corpus: python benchmarks/entities.py [--abstracts N]
+"""Times entity search on a made-up corpus: python -m benchmarks.entities [--abstracts N]
 
 Names are drawn by Zipf's law, so the commonest is in most abstracts, and the commonest 4,000 form synonym groups.
 """

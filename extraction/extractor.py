@@ -18,7 +18,7 @@ from extraction.linking.lists import sample_lists, value_runs
 from extraction.linking.names import Link, link_names
 from extraction.linking.samples import SampleLinker
 from extraction.linking.shared_units import settle_units
-from extraction.linking.stated import may_have_value, rule_out, stated_links
+from extraction.linking.stated import may_have_value, narrowed, rule_out, stated_links
 from extraction.linking.ties import LOOKS_BACK
 from extraction.materials import MaterialResolver
 from extraction.mentions import NameFinder, find_samples
@@ -65,6 +65,8 @@ class Extractor:
         found = sort_spans(text, spans, self._roles, self._index)
         if not (found.values if self._values_are_labelled else spans and Role.PROPERTY in self._roles.values()):
             return []
+        if not self._values_are_labelled:
+            found.names = [narrowed(text, span, self._index) for span in found.names]
         names = NameFinder(self._index, text, found.names)
         return list(_Abstract(text, found, names, self._resolver, self._values_are_labelled).records())
 

@@ -2,12 +2,17 @@
 
 import re
 
-from annotation.formulae import normal_formula, require_pymatgen
+from annotation.formulae import elements_of, normal_formula, require_pymatgen
+from annotation.formulae.grammar import LONGEST_FORMULA
 from guidelines.dictionaries import listed_terms
 from guidelines.loader import Guidelines
 from guidelines.spelling import spelling_key
 
-_PHASE = re.compile(r"(?:[α-ω]'?|\d{1,2}[HTRC]'?|[achmnprtw]|zb|wz)-(?=[A-Z])")
+_DESCRIBED = re.compile(
+    r"(?:[A-Za-z][a-z-]* )*(?:(?:[α-ω]'?|\d{0,2}[HTRC]'?|[a-z]{1,2}|alpha|beta|gamma|delta|epsilon|kappa)-)?"
+    r"(?P<formula>[A-Z(\[]\S*)(?: \([^()]*\)| [a-z]+)*"
+)
+"""A formula with words or a phase around it, as spans often have it: "cubic β-SiC (x = 1) films"."""
 
 
 class StandardNames:
@@ -28,6 +33,11 @@ class StandardNames:
         """TiO2 for O2Ti, for r-TiO_{2}, whose phase is no part of its formula, and for titania if that is listed."""
         if label not in self._formula_labels:
             return None
-        phase = _PHASE.match(name)
-        listed = self._listed.get((label, spelling_key(name)))
-        return normal_formula(listed or (name[phase.end() :] if phase else name))
+        name += "}" * (name.count("{") > name.count("}"))
+        if formula := normal_formula(self._listed.get((label, spelling_key(name))) or name):
+            return formula
+        described = _DESCRIBED.fullmatch(name) if len(name) < LONGEST_FORMULA else None
+        # "Fe nitride" is not iron, but α-Fe is.
+        if described and (" " not in name or len(elements_of(described["formula"])) > 1):
+            return normal_formula(described["formula"])
+        return None

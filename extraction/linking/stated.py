@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
+from annotation.documents import Span
 from extraction.linking.names import DIRECT, Link
+from extraction.properties import PropertyIndex
 from extraction.reading import entries_for, read
 from extraction.sentence import Name, Number, Sentence
 from extraction.units import written_units
@@ -39,9 +42,19 @@ _NOT_ITSELF = re.compile(
     re.IGNORECASE,
 )
 """Before a name: "in-gap states" and "the shift of the gap" have values that are not the gap's."""
-_ONLY_DESCRIBES = re.compile(r" (?:renormali[sz]ation|variation|shift|difference|offset|error|accuracy)")
+_ONLY_DESCRIBES = re.compile(r" (?:renormali[sz]ation|variation|shift|difference|offset|error|accuracy|ratio)|-to-")
 _AFTER_BARE_NUMBER = re.compile(r"[.,;)]|$|(?:and|at|for|in|with|is|was|which)\b")
 _OFFSET = re.compile(r"(?:above|below|from|of) (?:the|its|their)\b(?! (?:\w+ ){0,2}M)|- (?:wide|thick|long)")
+
+
+def narrowed(text: str, span: Span, index: PropertyIndex) -> Span:
+    """The table's name within a longer one, as in "quasi-direct band gap width". One word is too little to go by."""
+    if not index.meaning(text[span.start : span.end]).entries:
+        for start, end in index.find(text, span.start, span.end):
+            meaning = index.meaning(text[start:end])
+            if meaning.entries and not (meaning.is_general or meaning.is_symbol):
+                return replace(span, start=start, end=end)
+    return span
 
 
 def may_have_value(text: str, name: Name) -> bool:
@@ -75,7 +88,8 @@ def _has_right_unit(sentence: Sentence, link: Link) -> bool:
     if not meaning.entries:
         # Any other word after a bare number may be a unit that was not read.
         is_whole = written_units(value.unit) if value.unit else _AFTER_BARE_NUMBER.match(sentence.after(value, 1))
-        return bool(value.measures and not value.fault and is_whole)
+        describes_sample = sentence.after(value, 2).startswith(("M", "- M"))  # "the structure of 1T-TaS2"
+        return bool(value.measures and not value.fault and is_whole and not describes_sample)
     entries = entries_for(meaning, value)
     return bool(entries) and (bool(value.unit) or not (entries[0].property.unit or value.fault))
 

@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.documents import Document
+from annotation.documents import Document, Span
 from annotation.preannotation import DictionaryTagger
 from extraction.extractor import Extractor
 from guidelines.errors import UserError
@@ -63,6 +63,16 @@ def test_suggestions(tag, text, expected):
 def test_records(tag, extractor, text, expected):
     records = extractor.extract(text, tag(text))
     assert [(one.material, one.material_normalized, one.property, one.value) for one in records] == expected
+
+
+@pytest.mark.parametrize(
+    ("material", "normal"),
+    [("cubic β-SiC (x = 1)", "SiC"), ("TiO_{2", "TiO2"), ("α-Fe", "Fe"), ("Fe nitride", None), ("WS2-MoS2", None)],
+)
+def test_a_models_loose_spans_still_give_standard_names(extractor, material, normal):
+    text = f"The quasi-direct band gap width is 2 eV in {material}"
+    (record,) = extractor.extract(text, [Span(4, 31, "PRO"), Span(43, len(text), "MAT")])
+    assert (record.property, record.material_normalized) == ("band gap", normal)
 
 
 def test_an_abbreviation_counts_as_what_its_abstract_defines(polymer, unmark):

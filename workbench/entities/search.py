@@ -102,43 +102,48 @@ def _read_term(names: Names, typed: str, wanted: bool) -> tuple[Term, store.Numb
 
 
 class _Index:
+    """Works through the arrays part by part, which is several times quicker than making temporaries of their size."""
+
     def __init__(self, db: Database) -> None:
-        self._documents, self._entities = store.read_array(db, "documents"), store.read_array(db, "entities")
-        self._document_count = int(self._documents.max(initial=0)) + 1
+        self._parts = list(zip(store.array_parts(db, "documents"), store.array_parts(db, "entities"), strict=True))
+        self._document_count = max((int(documents.max()) for documents, _ in self._parts), default=0) + 1
         self._entity_count = store.last_key(db) + 1
 
     def matching(self, terms: Sequence[tuple[store.Numbers, bool]]) -> Mask:
-        """By document key. One pass finds the places of all the terms, however many they are."""
-        bits = np.zeros(self._entity_count, np.uint32)
+        """By document key. Each term has a bit, so one pass serves them all."""
+        of_entity, of_document = np.zeros(self._entity_count, np.uint32), np.zeros(self._document_count, np.uint32)
         for position, (keys, _) in enumerate(terms):
-            bits[keys] |= 1 << position
-        places = np.flatnonzero(bits.astype(bool)[self._entities])
-        documents, theirs = self._documents[places], bits[self._entities[places]]
-        matching = self._mask(self._documents)
-        for position, (_, wanted) in enumerate(terms):
-            matching &= self._mask(documents[theirs & 1 << position > 0]) == wanted
+            of_entity[keys] |= 1 << position
+        has_any = np.zeros(self._document_count, bool)
+        for documents, entities in self._parts:
+            has_any[documents] = True
+            if terms:
+                bits = of_entity.take(entities)
+                places = np.flatnonzero(bits > 0)
+                np.bitwise_or.at(of_document, documents.take(places), bits.take(places))
+        matching: Mask = has_any & (
+            of_document == sum(wanted << position for position, (_, wanted) in enumerate(terms))
+        )
         return matching
 
     def counts(self, matching: Mask, groups: dict[int, list[int]]) -> NDArray[np.intp]:
         """By entity key, how many of the abstracts name it. One that has two names of a group counts once."""
-        chosen = matching[self._documents]
-        entities = self._entities[chosen]
-        counts = np.bincount(entities, minlength=self._entity_count)
-        if groups:
-            leaders = np.zeros(self._entity_count, np.int32)
-            for leader, members in groups.items():
-                leaders[members] = leader
-            grouped = leaders.astype(bool)[entities]
-            pairs = leaders[entities[grouped]].astype(np.int64) << 32 | self._documents[chosen][grouped]
-            pairs.sort()
-            counts[leaders > 0] = 0
-            counts += np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] >> 32, minlength=self._entity_count)
+        counts, leaders = np.zeros(self._entity_count, np.intp), np.zeros(self._entity_count, np.int32)
+        for leader, members in groups.items():
+            leaders[members] = leader
+        is_grouped, grouped = leaders > 0, [np.empty(0, np.int64)]
+        for documents, entities in self._parts:
+            places = np.flatnonzero(matching.take(documents))
+            chosen = entities.take(places)
+            np.add.at(counts, chosen, 1)
+            if groups:
+                places = places.take(np.flatnonzero(is_grouped.take(chosen)))
+                grouped.append(documents.take(places).astype(np.int64) << 32 | leaders.take(entities.take(places)))
+        pairs = np.concatenate(grouped)
+        pairs.sort()
+        counts[is_grouped] = 0
+        np.add.at(counts, pairs[np.diff(pairs, prepend=-1) > 0] & 0xFFFFFFFF, 1)
         return counts
-
-    def _mask(self, documents: store.Numbers) -> Mask:
-        mask = np.zeros(self._document_count, bool)
-        mask[documents] = True
-        return mask
 
 
 def _commonest(names: Names, label: str, counts: NDArray[np.intp], top: int) -> list[Counted]:

@@ -2,7 +2,7 @@
 
 import json
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 Numbers = NDArray[np.int32]
 STORED = np.dtype("<i4")
-PART_LENGTH = 1 << 20
+PART_LENGTH = 1 << 17
 REPEATED = 0
 """Stands for the entity beside its second and later spellings in an abstract, so that it counts once."""
 _COLUMNS = ("documents", "entities", "spellings")
@@ -115,9 +115,13 @@ def _write_array(db: Database, name: str, numbers: Numbers) -> None:
 
 
 def read_array(db: Database, name: str) -> Numbers:
+    return np.concatenate([np.empty(0, STORED), *array_parts(db, name)])
+
+
+def array_parts(db: Database, name: str) -> Iterator[Numbers]:
     """The arrays "documents" and "entities" run in parallel: each position is one entity in one abstract."""
     parts = db.execute("select numbers from entity_arrays where name = ? order by part", (name,))
-    return np.frombuffer(b"".join(numbers for (numbers,) in parts), STORED)
+    return (np.frombuffer(numbers, STORED) for (numbers,) in parts)
 
 
 def stored_labels(db: Database) -> list[str]:
