@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,10 +56,9 @@ class Result:
     records: int
 
 
-def prepare(folder: Path, pool: Path, size: int) -> tuple[Workspace, dict[str, LabelledDocument]]:
+def prepare(folder: Path, pool: Path) -> tuple[Workspace, dict[str, LabelledDocument]]:
     """A workspace that has the abstracts without their labels, and the labels by text."""
     Workspace.create(folder, encoder="fast").close()
-    change_setting(folder, "rounds", "size", size)
     workspace, answers = Workspace(folder), {}
     with transaction(workspace.db):
         for found in read_labels(pool, workspace.guidelines.ontology):
@@ -111,14 +110,18 @@ def wait_until(workspace: Workspace, reached: Callable[[], bool]) -> None:
         time.sleep(0.5)
 
 
-def run_rounds(workspace: Workspace, answers: Mapping[str, LabelledDocument], held_out: Path) -> list[Result]:
+def run_rounds(
+    workspace: Workspace, answers: Mapping[str, LabelledDocument], held_out: Path, sizes: Sequence[int]
+) -> list[Result]:
     db, waits = workspace.db, []
     set_automatic(workspace, "continue")
     with serving(workspace), ExitStack() as sessions:
         invitations = [add_annotator(workspace, SILENT, name) for name in ANNOTATORS]
         team = {invited.name: sessions.enter_context(signed_in(workspace, invited)) for invited in invitations}
-        start_round(workspace, SILENT)
-        for number in range(1, ROUNDS + 1):
+        change_setting(workspace.root, "rounds", "size", sizes[0])
+        start_round(Workspace(workspace.root), SILENT)
+        for number, next_size in enumerate([*sizes[1:], sizes[-1]], 1):
+            change_setting(workspace.root, "rounds", "size", next_size)
             for name, api in team.items():
                 annotate(workspace, name, api, answers)
             submitted_at = time.monotonic()
@@ -142,13 +145,13 @@ def run_rounds(workspace: Workspace, answers: Mapping[str, LabelledDocument], he
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--size", type=int, default=80, help="abstracts in a round")
+    parser.add_argument("--size", type=int, default=60, help="abstracts in a round")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="make the workspace here, and leave it")
     options = parser.parse_args()
     data = options.data / "polymer-abstracts"
     with tempfile.TemporaryDirectory() as folder:
-        workspace, answers = prepare(options.keep or Path(folder, "rounds"), data / "train.jsonl", options.size)
-        results = run_rounds(workspace, answers, data / "dev.jsonl")
+        workspace, answers = prepare(options.keep or Path(folder, "rounds"), data / "train.jsonl")
+        results = run_rounds(workspace, answers, data / "dev.jsonl", [options.size] * ROUNDS)
         print(
             f"{len(answers)} abstracts, {options.size} a round. Targets: F1 and records grow; under {TARGET_SECONDS} s"
         )

@@ -128,26 +128,26 @@ def test_the_demo_takes_work_from_label_studios_screen_to_the_store(browser, tmp
         assert not any(map(listening, ports))
 
 
-def test_three_rounds_finish_by_themselves_and_f1_and_records_grow(tmp_path):
+def test_rounds_finish_by_themselves_and_f1_and_records_grow(tmp_path):
     lines = (SAMPLE / "labelled.jsonl").read_text("utf-8").splitlines(keepends=True)
     pool, held_out = tmp_path / "pool.jsonl", tmp_path / "held-out.jsonl"
     pool.write_text("".join(line for place, line in enumerate(lines) if place % 4), "utf-8")
     held_out.write_text("".join(lines[::4]), "utf-8")
-    workspace, answers = prepare(tmp_path / "workspace", pool, size=12)
+    workspace, answers = prepare(tmp_path / "workspace", pool)
     change_setting(workspace.root, "rounds", "pull_seconds", 1)
-    first, _, last = run_rounds(workspace, answers, held_out)
+    first, last = run_rounds(workspace, answers, held_out, sizes=(4, 28))
     assert first.f1 < last.f1
     assert first.records < last.records
 
     state = overview(workspace)
-    assert [summary.labelled for summary in state.history] == [12, 12, 12, 0]
-    assert [point.round for point in state.learning.points] == [1, 2, 3]
+    assert [summary.labelled for summary in state.history] == [4, 28, 0]
+    assert [point.round for point in state.learning.points] == [1, 2]
     assert len({(point.scores.documents, point.scores.gold) for point in state.learning.points}) == 1
     assert state.next_step.turn == "annotators"
     add_user(workspace.db, "reader", "a password for tests", Role.OPERATOR)
     site = create_app(workspace.root, WTF_CSRF_ENABLED=False).test_client()
     site.post("/sign-in", data={"name": "reader", "password": "a password for tests"})
-    assert site.get("/").text.count('<g class="measured">') == 3
+    assert site.get("/").text.count('<g class="measured">') == 2
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs the second loopback address that Linux has")

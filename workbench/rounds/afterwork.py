@@ -87,7 +87,7 @@ def _compare(workspace: Workspace, number: int, stage: Attempt) -> None:
 
 def _extract(workspace: Workspace, _number: int, stage: Attempt) -> None:
     report = extract_records(workspace, stage)
-    counts = {name: getattr(report, name, None) for name in ("run", "records", "added", "lost", "altered")}
+    counts = {name: getattr(report, name) for name in ("run", "records", "added", "lost", "altered")}
     stage.conclude(report.summary, figures=counts)
 
 

@@ -10,6 +10,7 @@ from annotation.dealing import deal
 from annotation.labelstudio.client import Client
 from annotation.progress import Progress
 from guidelines.errors import UserError
+from training.selection.names import known_strategy
 from workbench.guidelines.versions import record_current
 from workbench.labelstudio.sync import exchange, exclusive_label_studio
 from workbench.locks import hold
@@ -18,6 +19,7 @@ from workbench.rounds.relabel import sent_back
 from workbench.rounds.requests import Plan
 from workbench.rounds.stages import attempt, in_charge, number_to_start
 from workbench.rounds.suggestions import Suggester
+from workbench.selection.aiming import Sights
 from workbench.store.annotators import active_annotators, require_annotator
 from workbench.store.database import now, transaction
 from workbench.store.picks import save_picks
@@ -43,7 +45,10 @@ def start_round(workspace: Workspace, progress: Progress, number: int | None = N
     With the `number` that the round is to have, a request that comes twice starts no second round.
     """
     db, plan = workspace.db, Plan(**asked)
+    # A slip of the pen is refused at once, and leaves no failed round behind.
     _checked(workspace, plan)
+    known_strategy(plan.strategy or workspace.settings.rounds.strategy)
+    Sights(plan.aim, workspace.guidelines)
     with ExitStack() as held:
         refusal = "Another round is still being started."
         held.enter_context(hold(workspace.runtime / "starting.lock", refusal, LONGEST_WAIT_SECONDS))

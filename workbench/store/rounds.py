@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from sqlite_utils import Database
@@ -61,7 +61,7 @@ def all_rounds(db: Database) -> list[Round]:
         """select number, purpose, suggested_by, guideline_version, started_at, finished_at, cancelled
         from rounds order by number"""
     )
-    return [Round(**row | {"cancelled": bool(row["cancelled"])}) for row in rows]
+    return [replace(Round(**row), cancelled=bool(row["cancelled"])) for row in rows]
 
 
 def require_round(db: Database, number: int) -> Round:
