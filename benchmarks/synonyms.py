@@ -19,9 +19,13 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.metrics import f1_score, precision_recall_curve
 from sklearn.model_selection import GroupKFold
 
+from guidelines.dictionaries import listed_terms
 from guidelines.loader import Guidelines
+from training.embeddings.preprocessing import term_words
+from training.embeddings.vectors import Vectors
 from training.synonyms.candidates import as_pairs, candidate_pairs, distinct
 from training.synonyms.classifier import probabilities
+from training.synonyms.evidence import BELIEF, Evidence, Sources
 from training.synonyms.features import spelling_features
 from training.synonyms.seeds import SpellingJudge, table_groups
 from training.synonyms.spelling import spell
@@ -141,12 +145,35 @@ def score_candidates(names, clusters, total):
     )
 
 
+def score_vectors(vectors):
+    """On the inorganic tables' own synonyms, as far as they are terms of the vocabulary."""
+    guidelines, groups = Guidelines.starter("inorganic"), {}
+    for term in listed_terms(guidelines):
+        if term.standard_name:
+            groups |= dict.fromkeys((term.text, term.standard_name), term.standard_name)
+    terms = {tuple(rows): name for name in groups if len(rows := vectors.rows_of(term_words(name))) == 1}
+    names = list(terms.values())
+    clusters = np.unique([groups[name] for name in names], return_inverse=True)[1]
+    true = sum(size * (size - 1) // 2 for size in np.bincount(clusters))
+    judge = SpellingJudge(table_groups(Guidelines.starter("polymer")))
+    print(f"{len(names)} inorganic names with {true} true pairs, before any answer")
+    for title, sources in (("spelling", Sources(judge)), ("with vectors", Sources(judge, vectors))):
+        evidence = Evidence(names, sources, {})
+        pairs = evidence.candidates()
+        same = (clusters[pairs[:, 0]] == clusters[pairs[:, 1]])[np.argsort(-evidence.rows(pairs)[:, BELIEF])]
+        print(f"  {title}: {same.sum()} among the candidates, {same[:true].sum()} among the first {true} questions")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", choices=("classifier", "candidates"))
     parser.add_argument("--names", type=int, default=100_000, help="how many to search for candidates")
+    parser.add_argument("--vectors", type=Path, help="measure only what this vectors.safetensors adds")
     arguments = parser.parse_args()
+    if arguments.vectors:
+        score_vectors(Vectors.load(arguments.vectors))
+        return
     names, clusters = read_clusters(arguments.data)
     if arguments.only != "candidates":
         score_classifier(names, clusters)

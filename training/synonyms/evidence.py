@@ -67,7 +67,7 @@ class Evidence:
 def _belief(spelling: Matrix, known: Matrix) -> Matrix:
     """Log-odds before any answer. The tables teach only spelling, so the other weights are a first guess."""
     defined = known[:, DEFINED]
-    belief = np.where(defined > 0, 5 * defined - 2, spelling)
+    belief = np.where(defined > 0, 5 * defined - 2 + 0.4 * spelling, spelling)
     belief = np.where(known[:, SAME_SENSE], np.maximum(belief, 0), belief) - 3 * known[:, OPPOSITE]
     # The mean of a name's words is near that of any name that shares some, so only whole terms count here.
     usage: Matrix = 5 * known[:, BOTH_TERMS] * np.maximum(known[:, COSINE] - USUAL_COSINE, -0.2)

@@ -34,7 +34,9 @@ class SpellingJudge:
             variants = [_variant(name, chance) for name in group if len(name) >= SHORTEST_MISSPELT]
             for name in (*group, *(name for name in variants if chance.random() < MISSPELT_SHARE)):
                 meanings.setdefault(name, set()).add(number)
-        spellings, numbers = list(map(spell, meanings)), list(meanings.values())
+        # A name in several groups, such as "conductivity", is a synonym of none of them.
+        numbers = [own if len(own) == 1 else set() for own in meanings.values()]
+        spellings = list(map(spell, meanings))
         pairs = candidate_pairs(spellings)
         same = [bool(numbers[one] & numbers[other]) for one, other in pairs.tolist()]
         self._forest = ExtraTreesClassifier(60, min_samples_leaf=3, max_features=0.3, random_state=0)

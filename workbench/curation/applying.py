@@ -114,6 +114,7 @@ def _likeness(row: Row, materials: list[Row]) -> int:
 
 def _names_learnt_since(kept: Row, extracted: Row, listed: Collection[str]) -> Row:
     """Confirming a record must not cut it off from a standard name that the tables give its very words later."""
+    extracted = extracted | json.loads(extracted["ungrouped"] or "{}")  # A synonym group's name can be taken back.
     names = []
     if kept["material_normalized"] is None and kept["material"] == extracted["material"]:
         names += ["material_normalized", "polymer_class"] if extracted["material_normalized"] else []

@@ -16,6 +16,7 @@ from workbench.store.adjudications import document_named
 from workbench.store.corrections import Action, Correction, Row
 from workbench.store.database import transaction
 from workbench.store.records import decoded, records_of_document
+from workbench.synonyms.applying import apply_to_documents
 from workbench.workspace import Workspace
 
 LONGEST_NOTE = 2000
@@ -99,6 +100,7 @@ def undo(workspace: Workspace, key: int, curator: str) -> str:
             raise UserError(f"A later decision about the same record has replaced decision {key}. Undo that one first.")
         store.mark_undone(db, key, curator)
         apply_at_once(db, correction.document)
+        apply_to_documents(workspace, store.variants(db, correction.document))
     return f"Undid decision {key}, which {correction.action} {in_words(correction.seen)}."
 
 

@@ -1,12 +1,12 @@
 """Keeping the accepted groups, and the records that name their members, in step with the answers."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from workbench.store.entities import publish_entities
 from workbench.store.synonyms import Group, accepted_groups, replace_groups
 from workbench.synonyms.grouping import Grouping
 from workbench.synonyms.names import Node
-from workbench.synonyms.renaming import documents_naming, rename_records
+from workbench.synonyms.renaming import rename_records
 from workbench.workspace import Workspace
 
 
@@ -16,14 +16,19 @@ def apply_groups(workspace: Workspace, run: int) -> None:
     renamed = "select distinct document from extracted where ungrouped is not null and coalesce(removed_in > ?, true)"
     documents = {document for (document,) in workspace.db.execute(renamed, (run,))}
     _, names = _regroup(workspace)
-    rename_records(workspace, documents | documents_naming(workspace, names), names)
+    rename_records(workspace, names, names, documents)
 
 
 def apply_at_once(workspace: Workspace) -> None:
     """After an answer: only the abstracts that name something whose group has changed."""
     before, names = _regroup(workspace)
     changed = {node for node, _ in before.items() ^ names.items()}
-    rename_records(workspace, documents_naming(workspace, changed), names)
+    rename_records(workspace, names, changed)
+
+
+def apply_to_documents(workspace: Workspace, documents: Collection[int]) -> None:
+    """After a record has been brought back as it once was, perhaps with the name of a group that is no more."""
+    rename_records(workspace, _names(workspace, accepted_groups(workspace.db)), (), documents)
 
 
 def _regroup(workspace: Workspace) -> tuple[dict[Node, str], dict[Node, str]]:
@@ -35,8 +40,9 @@ def _regroup(workspace: Workspace) -> tuple[dict[Node, str], dict[Node, str]]:
 
 def _names(workspace: Workspace, groups: Iterable[Group]) -> dict[Node, str]:
     return {
-        Node(workspace.guidelines.ontology.resolve(group.label) or group.label, member.identity): group.name
+        Node(label, member.identity): group.name
         for group in groups
+        if (label := workspace.guidelines.ontology.resolve(group.label))
         for member in group.members
         if not member.is_standard
     }

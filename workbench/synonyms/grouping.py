@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
+from extraction.entities import EntityNamer
 from workbench.store.synonyms import Answer, Group, Member, all_answers
 from workbench.synonyms.names import Node, extracted_names, namer_of, own_spellings
 from workbench.workspace import Workspace
@@ -10,7 +12,7 @@ from workbench.workspace import Workspace
 
 class Grouping:
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._namer = workspace, namer_of(workspace)
+        self._workspace = workspace
         self.answers: dict[frozenset[Node], Answer] = {}
         """The one that stands for each pair."""
         self.held: dict[int, str] = {}
@@ -36,6 +38,10 @@ class Grouping:
                 self.held[answer.key] = obstacle
             else:
                 self._join(answer, self.leader(one), self.leader(other))
+
+    @cached_property
+    def _namer(self) -> EntityNamer:
+        return namer_of(self._workspace)
 
     def node(self, label: str, name: str) -> Node:
         node = Node(label, self._namer.identity(label, name))

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from extraction.standard_names import spelling_key
 from guidelines.ontology import Role
+from guidelines.spelling import spelling_key
 from workbench.store.synonyms import Group, accepted_groups
 from workbench.workspace import Workspace
 

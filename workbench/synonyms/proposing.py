@@ -1,20 +1,14 @@
 """The search for likely synonyms among the extracted names, and retraining on the answers."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from math import log
-
 import numpy as np
 from numpy.typing import NDArray
 
 from annotation.progress import Progress
-from extraction.standard_names import spelling_key
 from guidelines.errors import UserError
 from guidelines.loader import Guidelines
 from training.embeddings.vectors import Matrix
-from training.synonyms.candidates import as_pairs
 from training.synonyms.classifier import probabilities
-from training.synonyms.evidence import BELIEF, Evidence, Sources
+from training.synonyms.evidence import Sources
 from training.synonyms.seeds import SpellingJudge, table_groups
 from training.synonyms.wordnet import installed_wordnet
 from workbench.embeddings.stored import stored_vectors
@@ -23,14 +17,13 @@ from workbench.store.database import now, transaction
 from workbench.store.synonym_pairs import Pair
 from workbench.store.synonyms import count_acts
 from workbench.synonyms.grouping import Grouping
-from workbench.synonyms.names import Extracted, Node, extracted_names, namer_of, own_spellings
+from workbench.synonyms.names import extracted_names
+from workbench.synonyms.pairing import label_pairs
 from workbench.synonyms.questions import nodes_of, published_run
 from workbench.workspace import Workspace
 
 MOST_KEPT = 10_000
 """More than a team answers between two searches, and few enough to score again between two questions."""
-SPELLINGS_COMPARED = 3
-WEIGHT_OF_USE = 0.05
 SEED_TABLES = "polymer"
 
 
@@ -42,12 +35,14 @@ def propose_synonyms(workspace: Workspace, progress: Progress) -> str:
         raise UserError("No names have been extracted yet. Run `workbench extract` first.")
     progress.stage("Learning spellings from the tables")
     # A team's own ontology may have no tables, and chemistry is spelled alike in any.
-    seeds = dict.fromkeys([*table_groups(workspace.guidelines), *table_groups(Guidelines.starter(SEED_TABLES))])
-    sources = Sources(SpellingJudge(seeds), stored_vectors(workspace), installed_wordnet())
+    tables = (*table_groups(Guidelines.starter(SEED_TABLES)), *table_groups(workspace.guidelines))
+    sources = Sources(
+        SpellingJudge({group[0]: group for group in tables}.values()), stored_vectors(workspace), installed_wordnet()
+    )
     acts, grouping = count_acts(db), Grouping(workspace)
     pairs, parts = [], []
     for label in workspace.guidelines.ontology.entity_labels:
-        for found, rows in _pairs_of(workspace, label, extracted, grouping, sources, progress):
+        for found, rows in label_pairs(workspace, label, extracted, grouping, sources, progress):
             pairs += found
             parts.append(rows)
     progress.stage("Ranking the pairs")
@@ -82,60 +77,3 @@ def _scored(grouping: Grouping, pairs: list[Pair], rows: Matrix) -> tuple[NDArra
     answers = (grouping.answers.get(frozenset(nodes_of(pair))) for pair in pairs)
     same = {at: one.verdict == "yes" for at, one in enumerate(answers) if one and one.verdict != "unsure"}
     return probabilities(rows, rows[list(same)], np.array(list(same.values()), bool)), list(same)
-
-
-def _pairs_of(
-    workspace: Workspace,
-    label: str,
-    extracted: Mapping[Node, Extracted],
-    grouping: Grouping,
-    sources: Sources,
-    progress: Progress,
-) -> Iterator[tuple[list[Pair], Matrix]]:
-    """The candidates and the answered pairs of one label, each in its two likeliest spellings, if there are any."""
-    progress.stage(f"Finding candidates among {label} names")
-    namer = namer_of(workspace)
-    own = sorted(((node, one) for node, one in extracted.items() if node.label == label), key=lambda x: -x[1].abstracts)
-    names: dict[str, Node] = {}
-    standard, definitions = set(), defaultdict[Node, Counter[Node]](Counter)
-    for node, found in own:
-        spellings = own_spellings(namer, node, found)
-        distinct: dict[str, str] = {}
-        for one in found.spellings:
-            if one in spellings:
-                distinct.setdefault(spelling_key(one.text), one.text)
-            else:
-                definitions[Node(label, namer.identity(label, one.text))][node] += one.abstracts
-        names |= dict.fromkeys(list(distinct.values())[:SPELLINGS_COMPARED], node)
-        if spellings and namer.standard(label, spellings[0].text):
-            standard.add(node)
-    answers = [one for nodes, one in grouping.answers.items() if len(nodes) == 2 and min(nodes).label == label]
-    names |= {name: grouping.node(label, name) for one in answers for name in (one.one, one.other)}
-    if len(names) < 2:
-        return
-    texts, nodes = list(names), list(names.values())
-    place = {text: at for at, text in enumerate(texts)}
-    first = {node: place[text] for text, node in reversed(names.items())}
-    defined = {
-        (first[short], first[long]): count / longs.total()
-        for short, longs in definitions.items()
-        for long, count in longs.items()
-        if short in first and long in first
-    }
-    evidence = Evidence(texts, sources, defined)
-    wanted = [
-        (a, b)
-        for a, b in evidence.candidates().tolist()
-        if nodes[a] != nodes[b] and not (nodes[a] in standard and nodes[b] in standard)
-    ] + [(place[one.one], place[one.other]) for one in answers]
-    if not wanted:
-        return
-    progress.stage(f"Comparing {label} names", len(wanted))
-    rows = evidence.rows(as_pairs(wanted), progress)
-    best = {frozenset(nodes[end] for end in wanted[at]): at for at in np.argsort(rows[:, BELIEF], kind="stable")}
-    use = {node: log(found.abstracts or 1) for node, found in own}
-    pairs = []
-    for a, b in (wanted[at] for at in best.values()):
-        weight = 1 + WEIGHT_OF_USE * (use.get(nodes[a], 0) + use.get(nodes[b], 0))
-        pairs.append(Pair(None, label, texts[a], texts[b], nodes[a].identity, nodes[b].identity, weight, 0))
-    yield pairs, rows[list(best.values())]

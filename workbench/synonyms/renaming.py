@@ -25,24 +25,22 @@ CELLS = ("material_normalized", "polymer_class", "components", "property")
 _AMONG = "in (select value from json_each(?))"
 
 
-def documents_naming(workspace: Workspace, nodes: Collection[Node]) -> set[int]:
-    return set(_mentions(workspace, nodes))
-
-
-def rename_records(workspace: Workspace, documents: Collection[int], names: Mapping[Node, str]) -> None:
-    """Every row of these documents, in any run, gets the names of these groups and of no others."""
-    if not documents:
+def rename_records(
+    workspace: Workspace, names: Mapping[Node, str], naming: Collection[Node], documents: Collection[int] = ()
+) -> None:
+    """Rows of any run get these groups' `names` and no others, in `documents` and in those `naming` such nodes."""
+    if not naming and not documents:
         return
     db, renamer = workspace.db, _Renamer(workspace, names)
-    mentions = _mentions(workspace, names, documents)
+    mentions = _mentions(workspace, names, naming, documents)
     columns = ", ".join(
         ("key", "document", "material", "unit", "as_reported", "ungrouped", "review", "correction", *CELLS)
     )
     properties = set()
-    for row in list(db.query(f"select {columns} from extracted where document {_AMONG}", [json.dumps([*documents])])):
+    for row in list(db.query(f"select {columns} from extracted where document {_AMONG}", [json.dumps([*mentions])])):
         extracted = row | json.loads(row["ungrouped"] or "{}")
         edited = _edited_cells(workspace, row)
-        wanted = renamer.renamed(extracted, mentions.get(row["document"], {}))
+        wanted = renamer.renamed(extracted, mentions[row["document"]])
         cells = {name: (row if name in edited else wanted)[name] for name in CELLS}
         replaced = {name: extracted[name] for name in CELLS if name not in edited and cells[name] != extracted[name]}
         cells["ungrouped"] = json.dumps(replaced, ensure_ascii=False) if replaced else None
@@ -55,20 +53,21 @@ def rename_records(workspace: Workspace, documents: Collection[int], names: Mapp
 
 
 def _mentions(
-    workspace: Workspace, nodes: Collection[Node], documents: Collection[int] | None = None
+    workspace: Workspace, grouped: Collection[Node], naming: Collection[Node], documents: Collection[int]
 ) -> dict[int, dict[str, list[Node]]]:
-    """For each abstract that names one of the nodes, which of them each of its spellings stands for there."""
-    extracted = extracted_names(workspace, nodes)
-    spellings = {one.key: (one.text, node) for node in nodes if node in extracted for one in extracted[node].spellings}
-    found: dict[int, dict[str, list[Node]]] = defaultdict(lambda: defaultdict(list))
-    if spellings:
-        where, what = read_array(workspace.db, "documents"), read_array(workspace.db, "spellings")
-        chosen = np.flatnonzero(np.isin(what, list(spellings)))
-        if documents is not None:
-            chosen = chosen[np.isin(where[chosen], list(documents))]
-        for document, key in zip(where[chosen].tolist(), what[chosen].tolist(), strict=True):
-            text, node = spellings[key]
-            found[document][text].append(node)
+    """For each chosen abstract, the grouped nodes that its spellings stand for there."""
+    extracted = extracted_names(workspace, {*grouped, *naming})
+    spellings = {one.key: (one.text, node) for node, found in extracted.items() for one in found.spellings}
+    where, what = read_array(workspace.db, "documents"), read_array(workspace.db, "spellings")
+    relevant = np.isin(what, list(spellings))
+    where, what = where[relevant], what[relevant]
+    chosen = where[np.isin(what, [key for key, (_, node) in spellings.items() if node in naming])].tolist()
+    found: dict[int, dict[str, list[Node]]] = {document: {} for document in (*documents, *chosen)}
+    relevant = np.isin(where, list(found))
+    for document, key in zip(where[relevant].tolist(), what[relevant].tolist(), strict=True):
+        text, node = spellings[key]
+        if node in grouped:
+            found[document].setdefault(text, []).append(node)
     return found
 
 
@@ -76,7 +75,10 @@ class _Renamer:
     def __init__(self, workspace: Workspace, names: Mapping[Node, str]) -> None:
         self._workspace, self._names, self._namer = workspace, names, namer_of(workspace)
         self._roles = workspace.guidelines.ontology.roles
-        self._fits = cache(self._unit_fits)
+        self._fits, self._means_another = cache(self._unit_fits), cache(self._is_defined_otherwise)
+        self._identities: dict[str, set[str]] = defaultdict(set)
+        for node, name in names.items():
+            self._identities[name] |= {node.identity, self._namer.identity(node.label, name)}
 
     def renamed(self, row: Row, mentions: Mapping[str, list[Node]]) -> Row:
         """What has a standard name already keeps it."""
@@ -102,13 +104,12 @@ class _Renamer:
                 row["property"] = self._names[node]
         return row
 
-    def _means_another(self, document: int, written: str, node: Node) -> bool:
+    def _is_defined_otherwise(self, document: int, written: str, node: Node) -> bool:
         """Whether the abstract defines this abbreviation in words that hold no name of the group."""
         if not is_short_form(written) or self._namer.identity(node.label, written) != node.identity:
             return False
         (text,) = self._workspace.db.execute("select text from documents where key = ?", (document,)).fetchone()
-        members = [one.identity for one, name in self._names.items() if name == self._names[node] and one != node]
-        members.append(self._namer.identity(node.label, self._names[node]))
+        members = self._identities[self._names[node]] - {node.identity}
         defined = (self._namer.identity(node.label, one.long) for one in find_abbreviations(text, written.__eq__))
         return any(all(member not in long for member in members) for long in defined)
 
