@@ -1,9 +1,11 @@
 """Training a predictor, and asking it about new structures."""
 
 import io
+import json
 import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -106,18 +108,13 @@ def train_as_job(workspace: Workspace, progress: Progress, measurements: dict[st
 def predict(workspace: Workspace, number: int, smiles: Sequence[str]) -> list[Prediction]:
     units = [read_repeat_unit(one) for one in smiles]
     card, points = store.predictor_card(workspace.db, number), store.predictor_points(workspace.db, number)
-    if card["features"] == VERSION:
-        known = list(np.load(io.BytesIO(store.predictor_features(workspace.db, number))).values())
-    else:
-        known = feature_blocks(read_repeat_unit(point["smiles"]) for point in points)
-    values = np.array([point["measured"] for point in points])
-    process = Process(known, np.log10(values) if card["log"] else values, card["kernel"])
+    process, fingerprints = _restored(json.dumps([card, points]), store.predictor_features(workspace.db, number))
     blocks = feature_blocks(units)
     measured = {point["smiles"]: point["measured"] for point in points}
     seen = set(card["elements"])
     found = []
     for written, unit, counts, mean, deviation in zip(smiles, units, blocks[-1], *process.predict(blocks), strict=True):
-        similarities = np.minimum(known[-1], counts).sum(axis=1) / np.maximum(known[-1], counts).sum(axis=1)
+        similarities = np.minimum(fingerprints, counts).sum(axis=1) / np.maximum(fingerprints, counts).sum(axis=1)
         nearest = points[int(similarities.argmax())]
         found.append(
             Prediction(
@@ -131,6 +128,18 @@ def predict(workspace: Workspace, number: int, smiles: Sequence[str]) -> list[Pr
             )
         )
     return found
+
+
+@lru_cache(maxsize=1)
+def _restored(card_and_points: str, stored: bytes) -> tuple[Process, Array]:
+    """The process and its polymers' fingerprints, kept for the next question, since thousands take seconds to fit."""
+    card, points = json.loads(card_and_points)
+    if card["features"] == VERSION:
+        blocks = list(np.load(io.BytesIO(stored)).values())
+    else:
+        blocks = feature_blocks(read_repeat_unit(point["smiles"]) for point in points)
+    values = np.array([point["measured"] for point in points])
+    return Process(blocks, np.log10(values) if card["log"] else values, card["kernel"]), blocks[-1]
 
 
 def _estimate(mean: float, deviation: float, log: bool) -> dict[str, Any]:

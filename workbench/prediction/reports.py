@@ -63,7 +63,12 @@ def parity_figure(card: Card, points: list[dict[str, Any]]) -> dict[str, Any]:
     def axis(side: str) -> dict[str, Any]:
         unit = f" ({readable_unit(card['unit'])})" if card["unit"] else ""
         title = plot_text(f"{side} {card['property']}{unit}")
-        return {"title": {"text": title}, "type": "log" if card["log"] else "linear", "constrain": "domain"}
+        return {
+            "title": {"text": title},
+            "type": "log" if card["log"] else "linear",
+            "constrain": "domain",
+            "zeroline": False,
+        }
 
     ends = [bound(column("measured") + column("value")) for bound in (min, max)]
     diagonal = {
@@ -87,7 +92,12 @@ def parity_figure(card: Card, points: list[dict[str, Any]]) -> dict[str, Any]:
         "text": [plot_text(point["name"][:100]) for point in points],
         "hovertemplate": "%{text}<br>measured %{x:.4g}, predicted %{y:.4g}<extra></extra>",
     }
-    layout = {"xaxis": axis("Measured"), "yaxis": axis("Predicted") | {"scaleanchor": "x"}, "showlegend": False}
+    layout = {
+        "xaxis": axis("Measured"),
+        "yaxis": axis("Predicted") | {"scaleanchor": "x"},
+        "showlegend": False,
+        "height": 560,
+    }
     return {"data": [{"type": "scatter"} | trace for trace in (diagonal, held_out)], "layout": layout}
 
 

@@ -13,7 +13,6 @@ from guidelines.spelling import is_abbreviation, name_key
 from workbench.prediction.measurements import Measurement, Measurements
 from workbench.search.query import Query
 from workbench.search.selecting import Search, open_search
-from workbench.store.database import transaction
 from workbench.store.prediction import add_repeat_unit, given_repeat_units
 from workbench.store.record_index import material_code
 from workbench.store.records import rows_by_key
@@ -114,7 +113,7 @@ def give_smiles(workspace: Workspace, polymer: str, smiles: str | None, curator:
         from workbench.prediction.structures import read_repeat_unit
 
         read_repeat_unit(smiles := smiles.strip())
-    with transaction(workspace.db), open_search(workspace) as search:
+    with open_search(workspace) as search:
         listed = search.tables.polymers_named(polymer)
         if len(listed) > 1:
             raise UserError(f"{polymer} may be {' or '.join(one.name for one in listed)}. Give the full name of one.")
@@ -130,7 +129,7 @@ def give_smiles(workspace: Workspace, polymer: str, smiles: str | None, curator:
             )
         elif not listed and is_abbreviation(name) and not _is_standard(workspace, name):
             raise UserError(f"{name} may be another polymer in each paper. Give the SMILES to its full name.")
-        add_repeat_unit(workspace.db, name, smiles, curator)
+    add_repeat_unit(workspace.db, name, smiles, curator)
     if smiles is None:
         return f"Withdrew what was given for {name}."
     return f"The repeat unit of {name} is now {smiles}" if smiles else f"Noted that {name} has no single repeat unit."

@@ -226,9 +226,14 @@ def _address(record: dict[str, Any]) -> tuple[int, str]:
     return record["value_start"], deciding.record_stamp(record)
 
 
+def _is_edit_page(address: str) -> bool:
+    """Its address holds the record's stamp, so it is gone once the record has changed."""
+    return address.startswith(url_for(".index", _external=True) + "records/")
+
+
 def _back() -> str:
     """The page on which the curator was working, and their place on it."""
     back = request.values.get("back") or request.referrer or ""
-    if not back.startswith(request.host_url) or not back.isprintable() or back.startswith(request.base_url):
+    if not back.startswith(request.host_url) or not back.isprintable() or _is_edit_page(back):
         return url_for(".index")
     return f"{back.partition('#')[0]}#{place}" if (place := request.values.get("place", "")).isidentifier() else back

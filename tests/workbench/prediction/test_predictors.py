@@ -32,7 +32,7 @@ def test_a_file_trains_a_predictor_that_knows_its_limits(cli, series_file, works
     assert far["high"] - far["low"] > 3 * (near["high"] - near["low"])
     assert (far["unseen_elements"], near["measured"], known["measured"]) == (["Si"], None, 190)
 
-    workspace.db.execute("update predictors set card = json_set(card, '$.features', 'older'), features = ''")
+    workspace.db.execute("update predictors set card = json_set(card, '$.features', 'older'), features = x''")
     assert answer(cli, "predict", *asked)[0]["value"] == pytest.approx(near["value"])
 
 
@@ -98,11 +98,11 @@ def test_a_file_that_leaves_doubt_is_refused(content, message):
 @pytest.fixture
 def reported(cli, jsonl):
     rows = []
-    for number, (polymer, value) in enumerate(
-        [("PS", "100 °C"), ("polystyrene", "375.15 K"), ("polystyrene", "110 °C"), ("PS", "above 200 °C")]
-        + [("PS", "10 to 20 °C"), ("PS/PMMA", "50 °C"), ("PS", "9000 °C"), ("polyimide", "300 °C"), ("P1", "7 °C")]
-        + [("poly(zorbene)", "40 °C"), ("Polyzorbene", "42 °C"), ("poly(quuxate)", "10 °C")]
-    ):
+    usable = [("PS", "100 °C"), ("polystyrene", "375.15 K"), ("polystyrene", "110 °C")]
+    unusable = [("PS", "above 200 °C"), ("PS", "10 to 20 °C"), ("PS/PMMA", "50 °C"), ("PS", "9000 °C")]
+    vague = [("polyimide", "300 °C"), ("P1", "7 °C")]
+    lacking = [("poly(zorbene)", "40 °C"), ("Polyzorbene", "42 °C"), ("poly(quuxate)", "10 °C")]
+    for number, (polymer, value) in enumerate(usable + unusable + vague + lacking):
         parts = {"POLYMER": polymer, "PROPERTY_NAME": "Tg", "PROPERTY_VALUE": value}
         text = f"{polymer} has a Tg of {value}."
         spans = [{"start": (at := text.index(part)), "end": at + len(part), "label": n} for n, part in parts.items()]
