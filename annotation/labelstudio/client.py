@@ -71,11 +71,15 @@ class Client:
         """The token may be a legacy one or a personal access token. `direct` ignores the computer's web proxy."""
         self.url = url.rstrip("/")
         self._http = partial(httpx.Client, timeout=TIMEOUT_SECONDS, trust_env=not direct)
+        self._connections = self._http()
         with self._explained():
             # A repeated import would double its tasks, so the SDK must never retry.
             self._sdk = LabelStudio(  # type: ignore[no-untyped-call]
-                base_url=self.url, api_key=token, max_retries=0, httpx_client=self._http()
+                base_url=self.url, api_key=token, max_retries=0, httpx_client=self._connections
             )
+
+    def close(self) -> None:
+        self._connections.close()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

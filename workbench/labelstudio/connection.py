@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from annotation.labelstudio.client import Client, TokenRefusedError
@@ -25,7 +25,8 @@ def label_studio(workspace: Workspace, progress: Progress) -> Iterator[Client]:
         if not token:
             raise UserError(f"There is no access token for {url}. Run `workbench connect {url}`.")
         _refuse_a_copy(workspace, url)
-        yield Client(url, token)
+        with closing(Client(url, token)) as client:
+            yield client
         return
     with ExitStack() as stack:
         process = None
@@ -34,7 +35,7 @@ def label_studio(workspace: Workspace, progress: Progress) -> Iterator[Client]:
             process = stack.enter_context(server.run_server(workspace, address, progress))
         url = running or address.local_url
         server.wait_until_ready(workspace, url, progress, process)
-        client = Client(url, own_secret(workspace, server.TOKEN_SECRET), direct=True)
+        client = stack.enter_context(closing(Client(url, own_secret(workspace, server.TOKEN_SECRET), direct=True)))
         try:
             client.emails()
         except TokenRefusedError:

@@ -22,6 +22,7 @@ from workbench.rounds.stages import STOPPED, broken_stage, is_busy
 from workbench.rounds.suggestions import outdated
 from workbench.settings import RoundSettings
 from workbench.store.annotators import all_annotators
+from workbench.store.models import promotions
 from workbench.store.rounds import Round, all_rounds, open_labelling_round, open_rounds, rounds_under_way, task_counts
 from workbench.workspace import Workspace
 
@@ -74,7 +75,7 @@ class Autopilot:
             return
         model = chosen_model(workspace) if outdated(workspace) and not _any_busy(workspace) else None
         # A task with a draft stays outdated, so this is not tried at every turn.
-        if model and self._first_try(model.name, again_after=12 * AGAIN_AFTER_SECONDS):
+        if model and self._first_try((model.name, len(promotions(workspace.db))), 12 * AGAIN_AFTER_SECONDS):
             _start(workspace, "Renewing suggestions", "workbench.rounds.suggestions:fetch_and_refresh")
 
     def _pull(self, workspace: Workspace) -> None:
