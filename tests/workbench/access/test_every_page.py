@@ -109,8 +109,8 @@ def onward(page, address):
     """The method and the address of each link and form. Search forms go as they are, and with markup typed in."""
     for link in page.xpath("//a/@href"):
         yield "GET", urljoin(address, link)
-    for form in page.forms:
-        for action in (form.action or address, *form.xpath(".//@formaction")):
+    for form in page.xpath("//form[not(@method='dialog')][@action or .//button]"):
+        for action in form.xpath("@action | .//@formaction") or [address]:
             if form.method == "POST":
                 yield "POST", urljoin(address, action)
                 continue
@@ -133,7 +133,7 @@ def formulas(answer):
 def test_text_stays_text_and_nothing_on_offer_is_refused(marked_up, role):
     client, routes = marked_up.test_client(), marked_up.url_map.bind("")
     client.post("/sign-in", data={"name": MARKUP + role, "password": PASSWORD})
-    waiting, seen, visits, faults = [("GET", "/", "")], set(), Counter(), set()
+    waiting, seen, visits, faults, shown = [("GET", "/", "")], set(), Counter(), set(), set()
     while waiting:
         method, address, source = waiting.pop(0)
         parts = urlsplit(address)
@@ -142,6 +142,7 @@ def test_text_stays_text_and_nothing_on_offer_is_refused(marked_up, role):
         if parts.scheme or (method, parts[2:4]) in seen:
             continue
         seen.add((method, parts[2:4]))
+        assert routes.test(parts.path, method), f"{source} offers {method} {address}, which no route takes"
         endpoint, arguments = routes.match(parts.path, method)
         if not role.includes(access.needed_role(endpoint, method)):
             faults.add(f"{source} offers {endpoint}")
@@ -152,9 +153,7 @@ def test_text_stays_text_and_nothing_on_offer_is_refused(marked_up, role):
         if method == "POST" or visits[kind] > (1 if typed else VISITS_PER_KIND):
             continue
         answer = client.get(address, follow_redirects=True)
-        if answer.status_code not in (
-            (200, 400, 404) if MARKUP in dict(parse_qsl(parts.query)).values() else (200, 400)
-        ):
+        if answer.status_code not in ((200, 400, 404) if typed else (200, 400)):
             faults.add(f"{source} leads to {address}, which answers {answer.status_code}")
         if formulas(answer):
             faults.add(f"{address} holds formulas")
@@ -162,7 +161,11 @@ def test_text_stays_text_and_nothing_on_offer_is_refused(marked_up, role):
             page = lxml.html.fromstring(answer.text)
             if page.xpath("//x-y"):
                 faults.add(f"{endpoint} takes text for markup")
-            waiting += [(*next_step, endpoint) for next_step in onward(page, answer.request.full_path)]
+            if "<x-y>" in page.find(".//main").text_content():
+                shown.add(endpoint)
+            if not typed:
+                waiting += [(*next_step, endpoint) for next_step in onward(page, answer.request.full_path)]
     assert sorted(faults) == []
+    assert {"records.index", "records.evidence", "guidelines.index", "models.show", "entities.index"} <= shown
     areas = {kind[0].partition(".")[0] for kind in visits}
     assert {area for area in access.AREAS if role.includes(access.needed_role(area, "GET"))} - areas <= {"api", "jobs"}
