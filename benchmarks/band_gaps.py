@@ -6,7 +6,8 @@ compared by standard name or normal formula, else by their letters and digits. U
 since the files often lack them.
 
 The reference stops halfway through the abstracts, though the rest report band gaps too. Scored on all of them, a
-system loses for every band gap that it finds in the second half, so both scores are printed.
+system loses for every band gap that it finds in the second half, so both scores are printed. The reference also
+leaves out most band gaps whose compound is named in another sentence, so records are scored with and without those.
 """
 
 import argparse
@@ -72,8 +73,12 @@ def main() -> None:
     for tagger in ("dictionary", "model") if arguments.model else ("dictionary",):
         records = extract(folder, documents, tagger, arguments.model, ontology="inorganic")
         gaps = [one for one in records if one["property"] == "band gap" and one["material"]]
-        found = ((one["document"], one["material_normalized"] or one["material"], one["value_text"]) for one in gaps)
-        report(f"The workbench, from {tagger} (target: above both)", pairs_of(found, names), reference)
+        within = [one for one in gaps if one["material"] in one["sentence"]]
+        for scope, theirs in (("every record", gaps), ("records whose sentence names the material", within)):
+            rows = (
+                (one["document"], one["material_normalized"] or one["material"], one["value_text"]) for one in theirs
+            )
+            report(f"The workbench from {tagger}, {scope} (target: above both)", pairs_of(rows, names), reference)
 
 
 if __name__ == "__main__":

@@ -187,12 +187,17 @@ class Composer:
                 "amount": amount.written(self._text) if amount else None,
             }
             for part, amount in distinct.items()
-            if part.material is not sample.main.material and part.material.role is not Role.MONOMER
+            if part.material is not sample.main.material and not _is_made_of(sample.main.material, part.material)
         ]
         if not components:
             return Makeup([], called or "neat")
         roles = {sample.main.material.role, *(component["role"] for component in components)}
         return Makeup(components, "composite" if Role.MATERIAL in roles else "blend")
+
+
+def _is_made_of(whole: Material, part: Material) -> bool:
+    """A monomer, or an element of the formula, is no further component."""
+    return part.role is Role.MONOMER or (len(part.elements) == 1 and part.elements < whole.elements)
 
 
 def _names_with_another(samples: list[Sample], material: Material) -> bool:

@@ -151,9 +151,9 @@ class _Abstract:
         conditions = link_conditions(text, sentence, links, find_conditions(text, sentence, [k.value for k in links]))
         written = text[sentence.start : sentence.end]
         chosen = [
-            (link, replace(choice, sample=sample, listed=sample) if choice.sharers else choice)
+            (link, own)
             for link, choice in zip(links, choices, strict=True)
-            for sample in choice.sharers or [choice.sample]
+            for own in [replace(choice, sample=sample, listed=sample) for sample in choice.sharers] or [choice]
         ]
         for link, choice in chosen:
             value, name = link.value, link.name

@@ -12,7 +12,7 @@ _ELEMENT = (
     "(?:A[glmrsu]|B[aeir]?|C[adelorsu]?|Dy|E[ru]|Fe?|G[ade]|H[efgo]?|I[nr]?|Kr?|L[aiu]|M[gno]|N[abdeip]?|Os?"
     "|P[bdrtu]?|R[behu]|S[bceimnr]?|T[abcehilm]|U|V|W|Xe|Yb?|Z[nr])"
 )
-_NUMBER = r"[0-9₀-₉]{1,4}(?:\.[0-9₀-₉]{1,4})?"
+_NUMBER = r"[0-9₀-₉]{1,4}(?:\.[0-9₀-₉]{1,6})?"
 _VARIABLE = r"(?:[-−+±]?\d?[xyzδ]|(?<=\d)[-−+]d)(?![a-z])"
 _AMOUNT = rf"(?:_\{{[0-9.xyzδnmd+\-−±/() ]{{1,16}}\}}|(?:{_NUMBER})?(?:{_VARIABLE}){{0,3}})"
 _ATOMS = rf"(?:{_ELEMENT}{_AMOUNT})"

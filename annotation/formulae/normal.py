@@ -8,6 +8,9 @@ from functools import lru_cache
 from annotation.formulae.grammar import Term, parse_formula
 from guidelines.extras import require
 
+FINEST_SHARE = 10**7
+"""By default pymatgen rounds away a dopant at one part in ten thousand."""
+
 _NUMERIC = re.compile(r"(?:\d+(?:\.\d+)?(?:/[1-9]\d*)?)?")
 _LONE_ONE = re.compile(r"(?<=[A-Za-z])1(?= |$)")
 _NON_METALS = frozenset({"H", "C", "N", "O", "S", "P", "F", "Cl", "Br", "I"})
@@ -50,7 +53,7 @@ def _compound(terms: Sequence[Term], reduced: bool) -> str:
     if {element.symbol for element in composition} <= _NON_METALS:  # Molecules: C2H2 is not C6H6.
         spaced = composition.hill_formula if "C" in composition else composition.formula
         return _LONE_ONE.sub("", spaced).replace(" ", "")
-    name, factor = composition.get_integer_formula_and_factor()
+    name, factor = composition.get_integer_formula_and_factor(FINEST_SHARE)
     return str(name if reduced or factor == 1 else f"({name}){factor:g}")
 
 

@@ -48,9 +48,9 @@ class OpenNames:
         return self._name(text, match, earliest, MOST_MODIFIERS) if match else None
 
     def anywhere(self, text: str) -> Iterator[Hit]:
-        """With no value to show that it is a name, only the one word before the last is taken in."""
+        """With no value to show that it is a name, only the one word before the last is taken in, if it is no verb."""
         for match in self._any_head.finditer(text) if self._heads else ():
-            if name := self._name(text, match, 0, 1):
+            if not text.endswith("ing", 0, match.start()) and (name := self._name(text, match, 0, 1)):
                 yield name
 
     def _name(self, text: str, match: re.Match[str], earliest: int, modifiers: int) -> Hit | None:

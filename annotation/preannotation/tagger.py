@@ -78,8 +78,9 @@ class GapFiller:
 
 def _fill_gaps(first: Sequence[Found], second: Sequence[Found]) -> list[Found]:
     starts = [span.start for span in first]
-    free = [span for span in second if not (at := bisect_left(starts, span.end)) or first[at - 1].end <= span.start]
-    return sorted([*first, *free], key=lambda span: span.start)
+    spans = list(first)
+    spans += (span for span in second if not (at := bisect_left(starts, span.end)) or first[at - 1].end <= span.start)
+    return sorted(spans, key=lambda span: span.start)
 
 
 def _other_mentions(names: Sequence[Hit], measured: Sequence[Hit]) -> list[Hit]:

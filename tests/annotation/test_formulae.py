@@ -27,6 +27,7 @@ def test_spellings_of_one_material_have_one_normal_form(normal, spellings):
 
 def test_different_materials_stay_apart():
     words = "C60 C70 C2H2 C6H6 CO Co CO2 FeNi Fe3Ni CuSO4 CuSO4·5H2O ZnO ZnO:Al SiO2 SiOx BN WS2 H2O H2O2 (Ga,Mn)As"
+    words += " Si Si0.9999B0.0001 Si0.99995B0.00005"
     forms = [normal_formula(word) for word in words.split()]
     assert None not in forms and len(set(forms)) == len(forms)
 

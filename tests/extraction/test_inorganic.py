@@ -75,6 +75,13 @@ def test_a_models_loose_spans_still_give_standard_names(extractor, material, nor
     assert (record.property, record.material_normalized) == ("band gap", normal)
 
 
+def test_an_element_of_the_formula_is_no_component(tag, extractor):
+    for sample, composition in (("Al1-xScxN with 30 at% Sc", "neat"), ("The TiO2/CdS film", "composite")):
+        text = f"{sample} has a band gap of 3 eV."
+        (record,) = extractor.extract(text, tag(text))
+        assert record.composition == composition
+
+
 def test_an_abbreviation_counts_as_what_its_abstract_defines(polymer, unmark):
     def identities(marked):
         return {one.identity for one in Extractor(polymer).entities(*unmark(marked))}
