@@ -29,7 +29,8 @@ class _Traced(nn.Module):
 
 
 def trace_networks(tagger: NetworkTagger, folder: Path) -> None:
-    committee = tagger.committee.cpu().eval()
+    # Left in half precision, the whole table of subword vectors would be converted for every word.
+    committee = tagger.committee.cpu().float().eval()
     tagger.device = torch.device("cpu")
     (_, passage), *_ = passages(EXAMPLE, word_tokens(EXAMPLE), tagger.read_cues)
     batch, _, subwords = tagger.inputs([passage], tagger.design.recipe.has_transformer)

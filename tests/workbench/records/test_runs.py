@@ -43,7 +43,8 @@ def expected(cli, jsonl, workspace, tmp_path):
     copy = Workspace.create(tmp_path / "copy")
     workspace.db.conn.backup(copy.db.conn)
     extract.extract_records(copy, SILENT, workers=1)
-    assert len(found := records(copy)) == ABSTRACTS
+    found = records(copy)
+    assert len(found) == ABSTRACTS
     return found
 
 
