@@ -173,6 +173,9 @@ def measure(folder: Path, count: int, seed: int, clock: Callable[[], float]) -> 
         timings = defaultdict(list)
         for _, (kind, address) in zip(range(count), addresses, strict=False):
             timings[kind].append((milliseconds(address), address))
+        for _, (_, address) in zip(range(count // 20), addresses, strict=False):
+            workspace.db.execute("update extracted set confidence = 1 where key = (select max(key) from published)")
+            timings["Just after a change"].append((milliseconds(address), address))
         timings["All"] = [timing for theirs in timings.values() for timing in theirs]
         print(f"\n{state:22} median    p95   most (ms; the target is {TARGET_MS} at p95)")
         for kind, theirs in timings.items():

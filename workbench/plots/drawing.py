@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.plots.scales import suits_log
 from workbench.plots.text import plot_text
 from workbench.search.query import Query
 from workbench.search.selecting import Numbers, Search, Selection
@@ -16,8 +17,6 @@ from workbench.store.records import point_labels
 Figure = dict[str, Any]
 MOST_POINTS = 2000
 """Drawn in one figure. Statistics always use every point."""
-LOG_BEYOND = 100
-"""The ratio of the 95th to the 5th percentile past which an axis is logarithmic."""
 COLOURS = ("#0072b2", "#d55e00", "#009e73")
 """Of Okabe and Ito's palette, which colour-blind readers can tell apart."""
 
@@ -43,11 +42,8 @@ class Axis:
         return len(self.found) - len(self.points)
 
     def layout(self) -> dict[str, Any]:
-        scale: dict[str, Any] = {"type": "log" if self.is_log else "linear"}
-        if self.is_log:
-            decades = np.ptp(np.log10(self.values)) if len(self.values) else 0
-            scale |= {"dtick": 1} if 2 < decades < 14 else {"minorloglabels": "complete"}
-        return {"title": {"text": plot_text(self.title)}, "zeroline": False, "exponentformat": "power", **scale}
+        look = {"title": {"text": plot_text(self.title)}, "zeroline": False, "exponentformat": "power"}
+        return look | ({"type": "log", **_log_ticks(self.values)} if self.is_log else {"type": "linear"})
 
     def where(self, mask: NDArray[np.bool_]) -> "Axis":
         return replace(self, points=self.points.where(mask), values=self.values[mask])
@@ -62,16 +58,19 @@ def read_axis(search: Search, query: Query, scale: str | None) -> Axis:
     values = points.numbers()
     listed = [name for name in found.properties if name in search.tables.properties]
     name = listed[0] if len(listed) == 1 else query.property or ""
-    is_log = scale == "log" if scale else _spans_decades(values, found)
-    axis = Axis(name, readable_unit(found.unit.name) if found.unit else "", is_log, found, points, values)
+    unit = found.unit.name if found.unit else ""
+    is_log = scale == "log" if scale else suits_log(values, unit)
+    axis = Axis(name, readable_unit(unit), is_log, found, points, values)
     return axis.where(values > 0) if is_log else axis
 
 
-def _spans_decades(values: Numbers, found: Selection) -> bool:
-    if not len(values) or (found.unit and found.unit.offset):  # A ratio of Celsius temperatures means nothing.
-        return False
-    low, high = np.quantile(values, (0.05, 0.95))
-    return bool(low > 0 and high > LOG_BEYOND * low)
+def _log_ticks(values: Numbers) -> dict[str, Any]:
+    """Left to itself, Plotly marks 20 and 200 alike with a small 2."""
+    low, high = np.log10([values.min(), values.max()]) if len(values) else (0, 0)
+    if high - low > 3:
+        return {"dtick": 1} if high - low < 14 else {}
+    ticks = {"dtick": "D2", "minorloglabels": "complete"} if high - low > 0.7 else {"minorloglabels": "complete"}
+    return ticks | ({"exponentformat": "none"} if low > -3 and high < 5 else {})
 
 
 def thinned(size: int, most: int = MOST_POINTS) -> NDArray[np.intp]:

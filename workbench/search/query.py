@@ -37,8 +37,9 @@ class Options:
         tidied = {
             name: value.strip().replace("−", "-") if isinstance(value, str) else value for name, value in given.items()
         }
+        kind: type = cls
         try:
-            parsed: Self = _adapter(cls).validate_python({n: v for n, v in tidied.items() if v not in (None, "")})
+            parsed: Self = _adapter(kind).validate_python({n: v for n, v in tidied.items() if v not in (None, "")})
         except ValidationError as error:
             faults = (f"{fault['loc'][0]} is {fault['input']!r:.40}. {fault['msg']}." for fault in error.errors())
             raise UserError(" ".join(faults)) from error

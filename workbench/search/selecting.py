@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -111,6 +111,7 @@ class Search:
     def __init__(self, workspace: Workspace, frame: pd.DataFrame) -> None:
         self.workspace = workspace
         self.frame = frame
+        self._has_words = cache(partial(has_words, workspace.db, documents=self.column("document")))
 
     @cached_property
     def tables(self) -> Tables:
@@ -167,7 +168,7 @@ class Search:
         if query.review:
             yield self.column("review").isna() == (query.review == "unreviewed")
         if query.words:
-            yield has_words(self.workspace.db, query.words, self.column("document"))
+            yield self._has_words(query.words)
 
     def _is_material(self, typed: str) -> Mask:
         """A synonym other than the one typed counts only where extraction took it for this material."""
@@ -209,8 +210,8 @@ def warm_up(root: Path) -> None:
 
 
 def among(column: pd.Categorical, names: Iterable[str]) -> Mask:
-    wanted: Mask = np.append(column.categories.isin(list(names)), False)  # A null's code is -1.
-    return wanted[column.codes]
+    wanted = np.append(column.categories.isin(list(names)), False)  # A null's code is -1.
+    return np.asarray(wanted[column.codes])
 
 
 def _in_range(found: Selection) -> Mask:

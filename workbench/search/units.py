@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from annotation.quantities.vocabulary import SHARES
 from extraction.units import Unit, conversion, named_unit, written_units
 from guidelines.errors import UserError
 
@@ -22,9 +23,11 @@ def readable_unit(unit: str) -> str:
 
 
 def converts(name: str, target: Unit | None) -> bool:
-    """A pure number is no percentage here, although the two have one dimension."""
+    """A pure number is no percentage here, nor is wt% mol%, although all have one dimension."""
     if target is None or (source := named_unit(name)) is None:
         return False
+    if source.name in SHARES and target.name in SHARES:
+        return source.name == target.name
     return source.dimension == target.dimension and bool(source.name) == bool(target.name)
 
 

@@ -10,7 +10,7 @@ from workbench.search.query import Options, Query, option
 from workbench.search.selecting import open_search
 from workbench.search.summaries import records_per_property
 from workbench.site.context import current_workspace
-from workbench.site.paging import LAST_PAGE, arguments_without
+from workbench.site.paging import LAST_PAGE, arguments_without, page_address
 from workbench.site.records import download
 from workbench.store.extractions import last_run
 
@@ -61,12 +61,11 @@ def _requested() -> tuple[Query, Paging]:
 
 
 def _page(paging: Paging, total: int) -> dict[str, Any]:
-    following: dict[str, Any] = {**request.args, "page": paging.page + 1}
     run = last_run(current_workspace().db)
     return {
         "total": total,
         "page": paging.page,
         "per_page": paging.per_page,
-        "next": url_for(str(request.endpoint), **following) if paging.bounds[1] < total else None,
+        "next": request.path + page_address(paging.page + 1) if paging.bounds[1] < total else None,
         "run": run and run["number"],
     }

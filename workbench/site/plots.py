@@ -1,6 +1,7 @@
 """The plots, and the table of records per property."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -105,8 +106,8 @@ def _pair(search: Search, query: Query, settings: PairSettings) -> dict[str, Any
 def _years(search: Search, query: Query, settings: YearSettings) -> dict[str, Any]:
     links = {}
     for name, words in (settings.series() or {"": ""}).items():
-        filters = query.given() | {"year_from": None, "year_to": None, "words": f"{query.words or ''} {words}".strip()}
-        links[name] = url_for("records.index", **filters) + "&"
+        own = replace(query, year_from=None, year_to=None, words=f"{query.words or ''} {words}".strip() or None)
+        links[name] = url_for("records.index", **own.given()) + ("&" if own.given() else "?")
     return {"plot": by_year(search, query, settings, evidence_link(), links), "links": links}
 
 

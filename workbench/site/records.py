@@ -34,7 +34,7 @@ blueprint = Blueprint("records", __name__, url_prefix="/records")
 blueprint.add_app_template_filter(readable_unit, "unit")
 blueprint.add_app_template_filter(figure, "figure")
 blueprint.add_app_template_filter(value_in_words, "value_in_words")
-blueprint.add_app_template_global(tuple(STREAMS), "table_formats")
+blueprint.add_app_template_global(STREAMS.keys, "table_formats")
 
 
 @blueprint.get("/")

@@ -6,10 +6,11 @@ A run stores the columns when it is published. Each process reads them once, and
 import hashlib
 import json
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ from sqlite_utils import Database
 from guidelines.spelling import name_key
 
 CHUNK = 20_000
+MOST_SLICES = 20
 BETWEEN_NAMES = "|"
 _STORED = {
     "key": "int64",
@@ -128,23 +130,26 @@ def _stored_frame(db: Database) -> pd.DataFrame:
 def _patched(db: Database, frame: pd.DataFrame, changed: str, parameters: tuple[int]) -> pd.DataFrame:
     """With the rows whose keys the query `changed` gives read again."""
     keys = np.fromiter((key for (key,) in db.execute(changed, parameters)), np.int64)
-    parts = [frame[~np.isin(frame["key"], keys)]]
+    is_stale = np.isin(frame["key"], keys)
+    # Slices cost nothing until they are joined, which halves the wait after a curator's decision.
+    edges = [-1, *np.flatnonzero(is_stale)[: MOST_SLICES + 1], len(frame)]
+    kept = [~is_stale] if len(edges) > MOST_SLICES else [slice(first + 1, last) for first, last in pairwise(edges)]
     cursor = db.execute(_READ.format(changed), parameters)
-    while rows := cursor.fetchmany(CHUNK):
-        parts.append(_frame(rows))
-    columns = {}
-    for name, kind in (_STORED | _DERIVED).items():
-        pieces = [part[name] for part in parts if len(part)] or [frame[name][:0]]
-        if kind == "category":
-            columns[name] = pd.Series(pd.api.types.union_categoricals([_of_text(piece) for piece in pieces]))
-        else:
-            columns[name] = pd.concat(pieces, ignore_index=True)
+    fresh = [_frame(rows) for rows in iter(lambda: cursor.fetchmany(CHUNK), [])]
+    columns = {name: _joined(frame[name], kept, [part[name] for part in fresh]) for name in frame}
     return pd.DataFrame(columns, copy=False)
 
 
-def _of_text(column: pd.Series) -> pd.Series:
-    """A column that is null throughout has categories of no type, which cannot be joined to others."""
-    return column if len(column.cat.categories) else column.cat.set_categories(pd.Index([], dtype="str"))
+def _joined(old: pd.Series, kept: Sequence[object], fresh: list[pd.Series]) -> pd.Series:
+    if old.dtype != "category":
+        return pd.concat([*(old.iloc[rows] for rows in kept), *fresh], ignore_index=True)
+    names, codes = old.cat.categories.astype("str"), [old.array.codes[rows] for rows in kept]
+    for part in fresh:
+        theirs = part.cat.categories.astype("str")
+        if not (is_known := names.get_indexer(theirs) >= 0).all():
+            names = names.append(theirs[~is_known])
+        codes.append(part.cat.set_categories(names).array.codes)
+    return pd.Series(pd.Categorical.from_codes(np.concatenate(codes), names, validate=False))
 
 
 def _frame(rows: Iterable[tuple[str, ...]]) -> pd.DataFrame:

@@ -54,7 +54,7 @@ def replace_row(db: Database, run: int, row: dict[str, Any]) -> None:
 def unit_groups(db: Database) -> list[tuple[str, str, str, int]]:
     """Of the run under way: each property, unit as reported and present unit, with its number of records."""
     return db.execute(
-        f"""select property, {REPORTED_UNIT}, unit, count(*) from extracted
+        f"""select property, {REPORTED_UNIT}, unit, count(*) filter (where review is not 'overruled') from extracted
         where removed_in is null and unit is not null group by 1, 2, 3"""
     ).fetchall()
 

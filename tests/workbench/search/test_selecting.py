@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from guidelines.errors import UserError
 from workbench.search.query import Query
 from workbench.search.selecting import open_search
+from workbench.search.units import readable_unit
 from workbench.workspace import Workspace
 
 EVERY_TG = "pmma filled ps range above flagged unread"
@@ -90,9 +91,14 @@ def test_any_text_finds_records_or_is_refused_in_words(papers, name, text):
         assert set(papers.find(**{"property": "Tg", name: text})) <= {*EVERY_TG.split(), "silicon", "proton"}
 
 
-def test_every_standard_unit_can_be_typed_as_it_is_shown_or_exported(papers):
-    from workbench.search.units import readable_unit
+def test_shares_of_different_kinds_are_not_compared(corpus):
+    for unit in ("wt%", "mol%", ""):
+        corpus.paper(unit, {"property": "filler content", "value": 5, "unit": unit})
+    corpus.publish()
+    assert corpus.find(property="filler content", min=1, unit="wt%") == ["wt%"]
 
+
+def test_every_standard_unit_can_be_typed_as_it_is_shown_or_exported(papers):
     with open_search(papers.workspace) as search:
         for row in search.tables.properties.values():
             for typed in {row.unit, readable_unit(row.unit)} - {""}:
@@ -122,6 +128,16 @@ def test_changes_to_published_rows_show_at_once_and_outlast_a_run(papers):
         assert papers.find(property="Tg", min=400) == papers.find(review="reviewed") == ["flagged"]
         assert papers.find() == [id for (id,) in db.execute("select document from records")]
         papers.publish()
+
+
+@pytest.mark.parametrize("changed", [1, 17, 18, 19, 20, 21, 200])
+def test_any_number_of_changes_leaves_the_index_equal_to_the_table(corpus, changed):
+    corpus.paper("d", *({"property": f"p{value % 100}", "value": value, "unit": ""} for value in range(400)))
+    corpus.publish()
+    corpus.db.execute("update extracted set property = 'q' || key where key % 2 and key < ?", (2 * changed,))
+    with open_search(corpus.workspace) as search:
+        indexed = sorted(zip(search.column("key"), search.column("property"), search.column("value"), strict=True))
+    assert indexed == corpus.db.execute("select key, property, value from published order by key").fetchall()
 
 
 def test_a_run_shows_only_once_published_and_never_inside_a_search(papers):
