@@ -96,11 +96,14 @@ def requests(workspace: Workspace, chance: random.Random) -> Iterator[tuple[str,
     db, presets = workspace.db, load_presets(workspace.guidelines)
     (last,) = db.execute("select max(key) from published").fetchone()
     sample = """select published.*, text from published join documents on documents.key = document
-        where published.key >= ? and material not null and value not null order by published.key limit 2"""
+        where published.key >= ? and material not null and value not null and flag is null order by published.key limit 20"""
     while True:
         if len(rows := list(db.query(sample, [chance.randrange(last)]))) < 2:
             continue
-        row, neighbour = rows
+        row = rows[0]
+        neighbour = next((other for other in rows if other["property"][:4] != row["property"][:4]), None)
+        if not neighbour:
+            continue
         words = chance.sample(re.findall(r"\b[a-z]{4,}\b", row["text"]), 2)
         phrase = chance.choice(re.findall(r"\b[a-z]{3,} [a-z]{4,}\b", row["text"]))
         narrowing: list[dict[str, Any]] = [
@@ -114,10 +117,10 @@ def requests(workspace: Workspace, chance: random.Random) -> Iterator[tuple[str,
             {"words": f'"{phrase}"'},
         ]
         filters = {name: value for one in chance.sample(narrowing, chance.randrange(4)) for name, value in one.items()}
-        valued = filters | {"property": row["property"]}
-        ranged = valued | {"min": row["value"], "unit": OTHER_UNITS.get(row["unit"], "")}
+        valued = filters | {"property": row["property"], "unit": row["unit"]}
+        ranged = valued | {"min": row["value"], "unit": OTHER_UNITS.get(row["unit"], row["unit"])}
         preset = chance.choice(presets)
-        against = neighbour["property"] if neighbour["property"] != row["property"] else "decomposition temperature"
+        against = {"against": neighbour["property"], "against_unit": neighbour["unit"]}
         for kind, path, arguments in (
             ("Search", "/records/", filters | {"sort": chance.choice(["", "newest", "confidence"])}),
             ("Search by value", "/records/", ranged | {"sort": chance.choice(["", "highest"])}),
@@ -126,7 +129,7 @@ def requests(workspace: Workspace, chance: random.Random) -> Iterator[tuple[str,
             ("Property", "/records/property", {"name": row["property"]}),
             ("Evidence", f"/records/evidence/{row['document']}/{row['value_start']}", {}),
             ("Distribution", "/plots/distribution", valued),
-            ("Pair", "/plots/pair", valued | {"against": against if against != row["property"] else "density"}),
+            ("Pair", "/plots/pair", valued | against),
             ("By year", "/plots/years", chance.choice([valued, filters])),
             ("Records per property", "/plots/properties", filters),
             ("Preset", f"/plots/{preset.kind}", preset.settings),

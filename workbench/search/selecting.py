@@ -190,11 +190,14 @@ class Search:
         return group.name if group else property
 
     def _units(self, query: Query, properties: list[str]) -> list[str]:
-        """The standard units of these properties or, if the table lacks them, those that their records have."""
-        if listed := [self.tables.properties[name].unit for name in properties if name in self.tables.properties]:
+        """The standard units of these properties, and those in the records of any that the table lacks."""
+        table = self.tables.properties
+        listed = [table[name].unit for name in properties if name in table]
+        unlisted = [name for name in properties if name not in table]
+        if not unlisted or (listed and not query.unit):
             return listed
-        counts = pd.Series(self.column("unit")[among(self.column("property"), properties)]).value_counts()
-        return list(counts[counts > 0].index[: None if query.unit else 1])
+        counts = pd.Series(self.column("unit")[among(self.column("property"), unlisted)]).value_counts()
+        return [*listed, *counts[counts > 0].index[: None if query.unit else 1]]
 
 
 @contextmanager

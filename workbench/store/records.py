@@ -66,7 +66,8 @@ def rows_in_group(db: Database, property: str, reported: str, unit: str) -> list
 
 def _retire(db: Database, run: int, column: Literal["document", "key"], values: Sequence[int]) -> None:
     chosen = f"{column} in (select value from json_each(?))"
-    db.execute(f"delete from extracted where {chosen} and added_in = ?", (json.dumps(values), run))
+    # Without the plus, SQLite reads every row of the run so far.
+    db.execute(f"delete from extracted where {chosen} and +added_in = ?", (json.dumps(values), run))
     db.execute(f"update extracted set removed_in = ? where {chosen} and removed_in is null", (run, json.dumps(values)))
 
 

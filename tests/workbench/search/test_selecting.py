@@ -98,6 +98,27 @@ def test_shares_of_different_kinds_are_not_compared(corpus):
     assert corpus.find(property="filler content", min=1, unit="wt%") == ["wt%"]
 
 
+def test_a_unit_reaches_an_unlisted_property_that_shares_a_name_with_listed_ones(corpus):
+    corpus.paper("gas", {"property": "gas permeability", "value": 5, "unit": "Barrer"})
+    corpus.paper("rock", {"property": "permeability", "value": 5, "unit": "um**2"})
+    corpus.publish()
+    assert corpus.find(property="permeability", min=1, unit="Barrer") == ["gas"]
+    assert corpus.find(property="permeability", min=1, unit="nm²") == ["rock"]
+
+
+def test_replacing_a_papers_records_does_not_read_the_rest_of_the_run(corpus):
+    def steps():
+        taken = []
+        corpus.db.conn.set_progress_handler(lambda: taken.append(1), 10)
+        corpus.paper("small")
+        corpus.db.conn.set_progress_handler(None, 10)
+        return len(taken)
+
+    before = steps()
+    corpus.paper("large", *({"property": "p", "value": value, "unit": ""} for value in range(500)))
+    assert steps() < before + 20
+
+
 def test_every_standard_unit_can_be_typed_as_it_is_shown_or_exported(papers):
     with open_search(papers.workspace) as search:
         for row in search.tables.properties.values():
