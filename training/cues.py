@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
@@ -17,7 +19,7 @@ from annotation.documents import Document
 from annotation.preannotation import DictionaryTagger
 from annotation.quantities import Quantity, find_quantities
 from annotation.sentences import sentences
-from annotation.tokens import Token, whitespace_tokens
+from annotation.tokens import Token
 from guidelines.dictionaries import DICTIONARIES_FOLDER
 from guidelines.files import read_text
 from guidelines.loader import ONTOLOGY_FILE, Guidelines
@@ -72,7 +74,7 @@ class CueReader:
 
     def __call__(self, text: str, tokens: Sequence[Token]) -> NDArray[np.int64]:
         """(word, cue)."""
-        edges = np.array(tokens, dtype=np.int64).reshape(-1, 2)
+        edges = np.fromiter(chain.from_iterable(tokens), np.int64).reshape(-1, 2)
         quantities = find_quantities(text)
         suggested = self._dictionary.tag([Document("", text)])[0]
         placed = (
@@ -82,15 +84,22 @@ class CueReader:
             _measuring_sentences(text, quantities),
             ((span.start, span.end, self._kinds[span.label]) for span in suggested),
         )
-        columns = [_surroundings(text, tokens), _run_kinds(text, edges), *(_places(edges, kind) for kind in placed)]
+        # Tokens cover all that is not a space, so a gap between two is one.
+        spaced = np.ones(len(tokens) + 1, dtype=np.int64)
+        spaced[1:-1] = edges[1:, 0] > edges[:-1, 1]
+        surroundings = spaced[:-1] + 2 * spaced[1:] + 4 * np.minimum(_occurrences(text, tokens) - 1, 3)
+        runs = np.fromiter(map(_run_kind, text.split()), np.int64)[spaced[:-1].cumsum() - 1]
+        columns = [surroundings, runs, *(_places(edges, kind) for kind in placed)]
         return np.stack(columns, axis=1)
 
 
 def _places(edges: NDArray[np.int64], stretches: Iterable[Stretch]) -> NDArray[np.int64]:
     """0 outside; else the stretch's kind and whether the word is first, inside or last. Later stretches win."""
     places = np.zeros(len(edges), dtype=np.int64)
-    starts, ends, kinds = np.array(list(stretches), dtype=np.int64).reshape(-1, 3).T
-    firsts, stops = np.searchsorted(edges[:, 1], starts, side="right"), np.searchsorted(edges[:, 0], ends)
+    if not (flat := list(chain.from_iterable(stretches))):
+        return places
+    starts, ends, kinds = np.array(flat, dtype=np.int64).reshape(-1, 3).T
+    firsts, stops = edges[:, 1].searchsorted(starts, side="right"), edges[:, 0].searchsorted(ends)
     for first, stop, kind in zip(firsts.tolist(), stops.tolist(), kinds.tolist(), strict=True):
         if first < stop:
             places[first:stop] = 3 * kind + 2
@@ -99,29 +108,17 @@ def _places(edges: NDArray[np.int64], stretches: Iterable[Stretch]) -> NDArray[n
     return places
 
 
-def _surroundings(text: str, tokens: Sequence[Token]) -> NDArray[np.int64]:
-    """Whether there is space before and after the word, and how often it occurs."""
-    counts = Counter(text[start:end] for start, end in tokens)
-    spaced = f" {text} "
-    return np.array(
-        [
-            spaced[start].isspace() + 2 * spaced[end + 1].isspace() + 4 * min(counts[text[start:end]] - 1, 3)
-            for start, end in tokens
-        ],
-        dtype=np.int64,
-    )
+def _occurrences(text: str, tokens: Sequence[Token]) -> NDArray[np.int64]:
+    words = [text[start:end] for start, end in tokens]
+    return np.fromiter(map(Counter(words).__getitem__, words), np.int64)
 
 
-def _run_kinds(text: str, edges: NDArray[np.int64]) -> NDArray[np.int64]:
-    """What else stands between the same two spaces, since a name such as PS-b-P4VP is several words."""
-    runs = whitespace_tokens(text)
-    kinds = [
-        0
-        if run.isalpha() and run.islower()
-        else 1 + (sum(map(str.isupper, run)) > 1) + 2 * any(map(str.isdigit, run)) + 4 * ("(" in run[1:])
-        for run in (text[start:end] for start, end in runs)
-    ]
-    return np.array(kinds, dtype=np.int64)[np.searchsorted([end for _, end in runs], edges[:, 0], side="right")]
+@lru_cache(maxsize=50_000)
+def _run_kind(run: str) -> int:
+    """What stands between two spaces, since a name such as PS-b-P4VP is several words."""
+    if run.isalpha() and run.islower():
+        return 0
+    return 1 + (sum(map(str.isupper, run)) > 1) + 2 * any(map(str.isdigit, run)) + 4 * ("(" in run[1:])
 
 
 def _brackets(text: str) -> Iterator[Stretch]:

@@ -71,6 +71,7 @@ def trace_checkpoint(model: nn.Module, classifier: WordClassifier, folder: Path)
 
 def _trace(module: nn.Module, inputs: Mapping[str, Tensor], free_axes: Mapping[str, list[int]], path: Path) -> None:
     torch.onnx.register_custom_op_symbolic("aten::index_add", _add_rows, OPSET)
+    torch.onnx.register_custom_op_symbolic("aten::embedding_bag", _one_bag, OPSET)
     for part in module.modules():
         if hasattr(part, "set_attn_implementation"):
             part.set_attn_implementation("eager")  # the other kind is traced with a costly guard against empty rows
@@ -91,6 +92,14 @@ def _add_rows(graph: Any, table: Any, _dimension: Any, rows: Any, values: Any, _
     """torch's own translation keeps only one of the values that go to the same row."""
     rows = graph.op("Unsqueeze", rows, graph.op("Constant", value_t=torch.tensor([1])))
     return graph.op("ScatterND", table, rows, values, reduction_s="add")
+
+
+def _one_bag(graph: Any, table: Any, rows: Any, _starts: Any, _scaled: Any, mode: Any, *_: Any) -> tuple[Any, ...]:
+    """The sum or mean of one word's rows. torch's own translation loops over bags, which takes five times as long."""
+    found = graph.op("Gather", table, rows)
+    if mode.node().t("value").item():
+        return graph.op("ReduceMean", found, axes_i=[0]), None, None, None
+    return graph.op("ReduceSum", found, graph.op("Constant", value_t=torch.tensor([0]))), None, None, None
 
 
 def quantise(source: Path, target: Path) -> None:
