@@ -18,6 +18,7 @@ from workbench.curation.deciding import decide, record_stamp
 from workbench.curation.doubts import find_doubts
 from workbench.curation.queue import open_doubts
 from workbench.curation.releases import make_release
+from workbench.roles import Role
 from workbench.secrets import new_password
 from workbench.site.app import create_app
 from workbench.store.audits import add_verdict
@@ -55,12 +56,14 @@ def measure(folder: Path, clock: Callable[[], float]) -> None:
             raise SystemExit(f"{address} answered {status}")
 
     print(f"{count_records(db):,} records")
-    timed("Deciding", lambda: decide_on(list(db.query("select * from published where key % 100 = 0 and review is null"))))
+    timed(
+        "Deciding", lambda: decide_on(list(db.query("select * from published where key % 100 = 0 and review is null")))
+    )
     timed("At the end of a run: checking the decisions", apply_again)
     timed("At the end of a run: filling the queue", lambda: find_doubts(workspace))
     audit = start_audit(workspace, name, 200)
     add_verdict(db, audit, 1, "right", name)
-    add_user(db, name, password)
+    add_user(db, name, password, Role.CURATOR)
     site = create_app(folder, WTF_CSRF_ENABLED=False).test_client()
     site.post("/sign-in", data={"name": name, "password": password})
     review = ("/", "/?page=100", "/decisions", f"/audits/{audit.number}", f"/audits/{audit.number}/2", "/releases")

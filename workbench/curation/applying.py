@@ -13,7 +13,7 @@ from guidelines.properties import load_properties
 from workbench.curation.places import Place, moved_row, same_place
 from workbench.store.abstract_words import index_abstracts
 from workbench.store.corrections import Row, document_text, variants
-from workbench.store.records import ROW_FIELDS, replace_row
+from workbench.store.records import ROW_FIELDS
 from workbench.workspace import Workspace
 
 KEPT = ("confirmed", "edited")
@@ -78,8 +78,8 @@ def _reconcile(
             row = moved_row(row, document_text(db, row["document"]), document_text(db, home), place) | {
                 "document": home
             }
-        # With no key, there is no row to retire first.
-        replace_row(db, run, dict.fromkeys(ROW_FIELDS) | row | {"key": None})
+        cells = {name: row[name] for name in ("document", *ROW_FIELDS) if name in row} | {"added_in": run}
+        db.execute(f"insert into extracted ({', '.join(cells)}) values (:{', :'.join(cells)})", cells)
         index_abstracts(db, [row["document"]])
 
 

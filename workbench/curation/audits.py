@@ -75,7 +75,7 @@ def start_audit(workspace: Workspace, curator: str, size: int, property: str = "
         if not names:
             raise UserError(f"No record has the property {property}. Check its spelling.")
         if len(names) > 1 and property not in names:
-            raise UserError(f"{property} may be {' or '.join(names)}. Give the full name of one.")
+            raise UserError(f"{property} may be {' or '.join(map(str, names))}. Give the full name of one.")
         name = property if property in names else names[0]
         population = _population(search.frame, name)
         drawn = random.sample(range(len(population)), min(size, len(population)))

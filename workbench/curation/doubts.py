@@ -1,8 +1,8 @@
 """Finding outliers, and papers that contradict each other."""
 
 import json
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,14 +23,18 @@ ENOUGH_PAIRS = 10
 LEAST_KELVINS, LEAST_RATIO, RATIO_IN_SMALL_CORPUS = 30.0, 1.2, 2.0
 _MAD_PER_SIGMA = 0.6745
 
+Scored = tuple[float, int, int, float, int | None, int | None]
+"""How far past its limit a record is, its key, and then the last four columns of `doubts`."""
+
 
 def find_doubts(workspace: Workspace, progress: Progress = SILENT) -> str:
     """Fills the queue from the published records."""
     db = workspace.db
     progress.stage("Looking for outliers and contradictions")
-    by_property = _comparable_values(workspace).groupby(["property", "unit"], observed=True)
-    found = [doubt for (_, unit), values in by_property for doubt in _doubts(values, unit)]
-    found.sort(key=lambda doubt: -doubt[0])
+    values = _scaled(_comparable_values(workspace))
+    # Each paper has one vote, however many values it reports.
+    votes = values.groupby(["kind", "document"])[["x", "value", "measure"]].median()
+    found = sorted([*_outliers(values, votes), *_contradictions(values, votes)], key=lambda doubt: -doubt[0])
     with transaction(db):
         db.execute("delete from doubts")
         db.conn.executemany(
@@ -42,7 +46,10 @@ def find_doubts(workspace: Workspace, progress: Progress = SILENT) -> str:
 
 
 def _comparable_values(workspace: Workspace) -> pd.DataFrame:
-    """Single values of neat materials whose names mean the same in every paper, as "P1" and "polyimide" do not."""
+    """Single values of neat materials whose names mean the same in every paper, as "P1" and "polyimide" do not.
+
+    A kind is one property of one material under one set of conditions.
+    """
     db = workspace.db
     with open_search(workspace) as search:
         names = {name for (name,) in db.execute("select distinct material_normalized from extracted") if name}
@@ -69,41 +76,41 @@ def _setting(conditions: str) -> str:
     return repr(sorted(repr([one[part] for part in parts]) for one in json.loads(conditions)))
 
 
-def _doubts(values: pd.DataFrame, unit: str) -> list[tuple[Any, ...]]:
-    """Rows for the table, each behind its score. A kind is one material under one set of conditions."""
-    is_temperature = unit in ("degC", "K")
-    if is_temperature:
-        scaled, least = values["value"], LEAST_KELVINS
-    else:
-        # A logarithm, but for a stretch near zero, so that zero and a lost minus sign have a place on it.
-        small = values["value"].abs().where(values["value"] != 0).min()
-        scaled, least = np.arcsinh(values["value"] / (small / 10 if small > 0 else 1)), np.log(LEAST_RATIO)
-    values = values.assign(x=scaled)
-    # Each paper has one vote, however many values it reports.
-    votes = values.groupby(["kind", "document"])[["x", "value"]].median()
+def _scaled(values: pd.DataFrame) -> pd.DataFrame:
+    """With `x`, on which distances are measured, and the least distance that deserves a look."""
+    measure = values.groupby(["property", "unit"], observed=True).ngroup()
+    is_temperature = values["unit"].isin(["degC", "K"])
+    # A logarithm, but for a stretch near zero, so that zero and a lost minus sign have a place on it.
+    smallest = values["value"].abs().where(values["value"] != 0).groupby(measure).transform("min").fillna(1)
+    return values.assign(
+        measure=measure,
+        x=values["value"].where(is_temperature, np.arcsinh(values["value"] / (smallest / 10))),
+        least=np.where(is_temperature, LEAST_KELVINS, np.log(LEAST_RATIO)),
+        least_if_few=np.where(is_temperature, LEAST_KELVINS, np.log(RATIO_IN_SMALL_CORPUS)),
+    )
+
+
+def _outliers(values: pd.DataFrame, votes: pd.DataFrame) -> Iterator[Scored]:
     centres = votes.groupby("kind").median()
-    spreads = votes["x"].sub(centres["x"], level="kind").abs().groupby("kind").median() / _MAD_PER_SIGMA
-
+    spreads = (votes["x"] - votes["x"].groupby("kind").transform("median")).abs().groupby("kind").median()
     many = values[values["papers"] >= ENOUGH_PAPERS]
-    limits = np.maximum(FAR * many["kind"].map(spreads), least)
-    many = many.assign(score=(many["x"] - many["kind"].map(centres["x"])).abs() / limits)
-    found: list[tuple[Any, ...]] = [
-        (one.score, one.key, one.papers, float(centres.at[one.kind, "value"]), None, None)
-        for one in many[many["score"] > 1].itertuples()
-    ]
+    limits = np.maximum(FAR * many["kind"].map(spreads) / _MAD_PER_SIGMA, many["least"])
+    scores = (many["x"] - many["kind"].map(centres["x"])).abs() / limits
+    many = many.assign(score=scores, median=many["kind"].map(centres["value"]))
+    for one in many[many["score"] > 1].itertuples():
+        yield one.score, one.key, one.papers, one.median, None, None
 
-    gaps = votes["x"].groupby("kind").diff().abs().dropna()
-    if len(gaps) >= ENOUGH_PAIRS:
-        limit = max(FAR * gaps.median() / _MAD_PER_SIGMA, least)
-    else:
-        limit = least if is_temperature else np.log(RATIO_IN_SMALL_CORPUS)
+
+def _contradictions(values: pd.DataFrame, votes: pd.DataFrame) -> Iterator[Scored]:
+    """Two papers disagree if even their closest values are further apart than papers usually are on that property."""
+    gaps = votes["x"].groupby("kind").diff().abs().groupby(votes["measure"].astype(int))
+    usual = gaps.median().where(gaps.count() >= ENOUGH_PAIRS)
     few = values[values["papers"] < ENOUGH_PAPERS].sort_values("x")
-    # Two papers disagree if even their closest values do.
     tops = few.drop_duplicates(["kind", "document"], keep="last").drop_duplicates("kind")
     bottoms = few.drop_duplicates(["kind", "document"]).drop_duplicates("kind", keep="last")
     pairs = tops.merge(bottoms, on="kind", suffixes=("", "2"))
-    pairs = pairs.assign(score=(pairs["x2"] - pairs["x"]) / limit)
+    limits = np.maximum(FAR * pairs["measure"].map(usual) / _MAD_PER_SIGMA, pairs["least"])
+    pairs = pairs.assign(score=(pairs["x2"] - pairs["x"]) / limits.fillna(pairs["least_if_few"]))
     for one in pairs[pairs["score"] > 1].itertuples():
-        found.append((one.score, one.key, one.papers, one.value2, one.document2, one.start2))
-        found.append((one.score, one.key2, one.papers, one.value, one.document, one.start))
-    return found
+        yield one.score, one.key, one.papers, one.value2, one.document2, one.start2
+        yield one.score, one.key2, one.papers, one.value, one.document, one.start

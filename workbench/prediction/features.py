@@ -75,7 +75,7 @@ def _shape(chain: Chem.Mol) -> Vector:
     while touching := [ring for ring in rings if 1 < len(ring & main) < len(ring)]:
         main = main.union(*touching)
     counts = np.zeros((2, 9))
-    for atom in chain.GetAtoms():  # type: ignore[no-untyped-call]
+    for atom in chain.GetAtoms():
         degree, is_open = atom.GetDegree(), not atom.IsInRing()
         counts[int(atom.GetIdx() in main), :7] += (
             1,
@@ -86,7 +86,7 @@ def _shape(chain: Chem.Mol) -> Vector:
             degree == 3,
             degree > 3,
         )
-    for bond in chain.GetBonds():  # type: ignore[no-untyped-call]
+    for bond in chain.GetBonds():
         ends = bond.GetBeginAtom(), bond.GetEndAtom()
         turns = bond.GetBondType() == Chem.BondType.SINGLE and not bond.IsInRing()
         counts[int(all(end.GetIdx() in main for end in ends)), 7:] += (

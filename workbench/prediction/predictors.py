@@ -33,7 +33,7 @@ class Prediction:
     value: float
     low: float
     high: float
-    """The ends of the 95% interval for a new measurement."""
+    """The ends of the 95% interval for a new measurement, widened if too few held-out values lay in theirs."""
     measured: float | None
     """What the predictor was trained on for this very structure."""
     nearest: str
@@ -83,6 +83,7 @@ def train_predictor(workspace: Workspace, progress: Progress, measurements: Meas
         "rmse": held_out.rmse,
         "baseline_rmse": held_out.baseline,
         "coverage": held_out.coverage,
+        "widening": max(float(np.quantile(abs(held_out.means - targets) / held_out.deviations, 0.95)) / Z_95, 1.0),
         "kernel": Process(blocks, targets).settings,
         "features": VERSION,
         "elements": sorted({element for unit in structures for element in unit.elements}),
@@ -119,7 +120,7 @@ def predict(workspace: Workspace, number: int, smiles: Sequence[str]) -> list[Pr
         found.append(
             Prediction(
                 written,
-                **_estimate(mean, deviation, card["log"]),
+                **_estimate(mean, deviation * card["widening"], card["log"]),
                 measured=measured.get(unit.smiles),
                 nearest=nearest["name"],
                 nearest_value=nearest["measured"],

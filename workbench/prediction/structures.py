@@ -31,7 +31,7 @@ class RepeatUnit:
 
     @property
     def elements(self) -> set[str]:
-        return {atom.GetSymbol() for atom in self.chain(1).GetAtoms()} - {"*"}  # type: ignore[no-untyped-call]
+        return {atom.GetSymbol() for atom in self.chain(1).GetAtoms()} - {"*"}
 
     def chain(self, units: int) -> Chem.Mol:
         """Both ends stay open."""
@@ -84,7 +84,7 @@ def _parsed(smiles: str) -> Chem.Mol:
         )
     if molecule.GetNumAtoms() > MOST_ATOMS:
         raise UserError(f"A repeat unit may have {MOST_ATOMS} atoms besides hydrogen. Write one unit, not a chain.")
-    for atom in molecule.GetAtoms():  # type: ignore[no-untyped-call]
+    for atom in molecule.GetAtoms():
         atom.SetAtomMapNum(0)
         atom.SetIsotope(0)
         atom.SetChiralTag(Chem.ChiralType.CHI_UNSPECIFIED)
@@ -92,7 +92,7 @@ def _parsed(smiles: str) -> Chem.Mol:
 
 
 def _open_ends(molecule: Chem.Mol) -> list[Chem.Atom]:
-    return [atom for atom in molecule.GetAtoms() if not atom.GetAtomicNum()]  # type: ignore[no-untyped-call]
+    return [atom for atom in molecule.GetAtoms() if not atom.GetAtomicNum()]
 
 
 def _links(unit: Chem.Mol) -> list[Chem.Mol]:

@@ -55,7 +55,7 @@ def learning_table(workspace: Workspace, property: str = "") -> list[dict[str, A
     cited: dict[tuple[Any, ...], list[str]] = {}
     for *group, doi in values[[*kind, "doi"]].dropna().drop_duplicates().itertuples(index=False):
         cited.setdefault(tuple(group), []).append(doi)
-    rows = [
+    rows: list[dict[str, Any]] = [
         structures[material]
         | {"property": name, "unit": unit, "dois": " ".join(cited.get((name, material, unit), ()))}
         | {column: _tidy(number) for column, number in figures.items()}

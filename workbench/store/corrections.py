@@ -109,11 +109,9 @@ def _described(db: Database, condition: str, parameters: list[object], most: int
     rows = db.query(
         f"{_DESCRIBED} where {condition} order by corrections.key desc limit ? offset ?", [*parameters, most, offset]
     )
-    return [
-        Correction(
-            **row
-            | {name: row[name] and json.loads(row[name]) for name in ("seen", "kept")}
-            | {name: bool(row[name]) for name in ("wrong_span", "stands")}
-        )
-        for row in rows
-    ]
+    found = []
+    for row in rows:
+        row |= {name: row[name] and json.loads(row[name]) for name in ("seen", "kept")}
+        row |= {name: bool(row[name]) for name in ("wrong_span", "stands")}
+        found.append(Correction(**row))
+    return found

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from guidelines.errors import UserError
+from guidelines.polymers import load_polymers
 from workbench.prediction.gaussian import cross_validate
 from workbench.prediction.measurements import read_measurements
 
@@ -32,6 +33,9 @@ def test_a_file_trains_a_predictor_that_knows_its_limits(cli, series_file, works
     assert far["high"] - far["low"] > 3 * (near["high"] - near["low"])
     assert (far["unseen_elements"], near["measured"], known["measured"]) == (["Si"], None, 190)
 
+    workspace.db.execute("update predictors set card = json_set(card, '$.widening', ?)", [2 * card["widening"]])
+    (wider,) = answer(cli, "predict", asked[0])
+    assert wider["high"] - wider["low"] == pytest.approx(2 * (near["high"] - near["low"]))
     workspace.db.execute("update predictors set card = json_set(card, '$.features', 'older'), features = x''")
     assert answer(cli, "predict", *asked)[0]["value"] == pytest.approx(near["value"])
 
@@ -95,20 +99,33 @@ def test_a_file_that_leaves_doubt_is_refused(content, message):
         read_measurements("a.csv", content)
 
 
-@pytest.fixture
-def reported(cli, jsonl):
+def report(cli, jsonl, values):
     rows = []
-    usable = [("PS", "100 °C"), ("polystyrene", "375.15 K"), ("polystyrene", "110 °C")]
-    unusable = [("PS", "above 200 °C"), ("PS", "10 to 20 °C"), ("PS/PMMA", "50 °C"), ("PS", "9000 °C")]
-    vague = [("polyimide", "300 °C"), ("P1", "7 °C")]
-    lacking = [("poly(zorbene)", "40 °C"), ("Polyzorbene", "42 °C"), ("poly(quuxate)", "10 °C")]
-    for number, (polymer, value) in enumerate(usable + unusable + vague + lacking):
+    for number, (polymer, value) in enumerate(values):
         parts = {"POLYMER": polymer, "PROPERTY_NAME": "Tg", "PROPERTY_VALUE": value}
         text = f"{polymer} has a Tg of {value}."
         spans = [{"start": (at := text.index(part)), "end": at + len(part), "label": n} for n, part in parts.items()]
         rows.append({"doi": f"10.1000/{number}", "text": text, "spans": spans})
     cli("labels", "import", jsonl("labels.jsonl", rows))
     cli("extract")
+
+
+def test_the_records_and_their_exported_table_train_alike(cli, jsonl, polymer, tmp_path):
+    acrylates = [one for one in load_polymers(polymer).polymers.values() if one.smiles and "acryl" in one.name]
+    report(cli, jsonl, [(one.name, f"{400 - 5 * len(one.smiles)} K") for one in acrylates[:24]])
+    card = answer(cli, "train")
+    assert (card["property"], card["unit"], card["rows"]) == ("glass transition temperature", "degC", 24)
+    cli("prediction", "table", "-o", tmp_path / "table.csv")
+    assert answer(cli, "train", "--csv", tmp_path / "table.csv")["rmse"] == pytest.approx(card["rmse"])
+
+
+@pytest.fixture
+def reported(cli, jsonl):
+    usable = [("PS", "100 °C"), ("polystyrene", "375.15 K"), ("polystyrene", "110 °C")]
+    unusable = [("PS", "above 200 °C"), ("PS", "10 to 20 °C"), ("PS/PMMA", "50 °C"), ("PS", "9000 °C")]
+    vague = [("polyimide", "300 °C"), ("P1", "7 °C")]
+    lacking = [("poly(zorbene)", "40 °C"), ("Polyzorbene", "42 °C"), ("poly(quuxate)", "10 °C")]
+    report(cli, jsonl, usable + unusable + vague + lacking)
 
 
 def table(cli):
