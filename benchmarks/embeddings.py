@@ -1,25 +1,19 @@
-"""Trains word vectors on the unlabelled abstracts and scores analogies: python benchmarks/embeddings.py DATA DIR"""
+"""Trains word vectors on unlabelled abstracts and scores analogies: python -m benchmarks.embeddings DATA DIR"""
 
 import argparse
 import json
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 from annotation.formulae import find_formulae
+from benchmarks.processes import workbench
 from workbench.workspace import Workspace
 
 FILES = ("arxiv-cond-mat.jsonl.gz", "biomaterials.jsonl", "materials-misc.jsonl")
 
 
-def workbench(*arguments: object) -> None:
-    subprocess.run([sys.executable, "-P", "-m", "workbench", *map(str, arguments)], check=True)
-
-
 def imported(root: Path, *files: Path) -> Path:
-    workbench("init", root)
-    workbench("-w", root, "import", *files)
+    workbench(root, "init", root)
+    workbench(root, "import", *files)
     return root
 
 
@@ -35,10 +29,9 @@ def main() -> None:
         rows = Workspace(root).db.query("select id, text from corpus")
         chosen.write_text("".join(json.dumps(row) + "\n" for row in rows if any(find_formulae(row["text"]))), "utf-8")
         root = imported(arguments.folder / "with-formulae", chosen)
-    started = time.monotonic()
-    workbench("-w", root, "embeddings", "train", "--workers", 1)
-    print(f"Training took {time.monotonic() - started:.0f} s on one thread.", flush=True)
-    workbench("-w", root, "embeddings", "analogies", arguments.data / "analogies" / "analogies.txt")
+    training = workbench(root, "embeddings", "train", "--workers", 1)
+    print(f"{training.output}It took {training.cpu_seconds:.0f} CPU s and {training.megabytes:.0f} MB.")
+    print(workbench(root, "embeddings", "analogies", arguments.data / "analogies" / "analogies.txt").output)
 
 
 if __name__ == "__main__":

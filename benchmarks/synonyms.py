@@ -1,4 +1,4 @@
-"""Scores the synonym classifier beside edit distance, and the search for candidates: python benchmarks/synonyms.py DATA
+"""Scores the synonym classifier beside edit distance, and its candidates: python -m benchmarks.synonyms DATA
 
 Each of five folds holds a fifth of the clusters out. Pairs are made within a side, thresholds are chosen on the
 training side, and the polymer table loses every row that shares a name with the held-out side.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,7 +69,7 @@ class Vectors:
 
     def save(self, path: Path) -> None:
         words = np.frombuffer(json.dumps([self.terms, self.formulae]).encode(), np.uint8)
-        tensors = {"words": words, "counts": self.counts, "matrix": self.matrix}
+        tensors: dict[str, NDArray[Any]] = {"words": words, "counts": self.counts, "matrix": self.matrix}
         save_file(tensors, path, metadata={"origin": json.dumps(asdict(self.origin))})
 
     @classmethod

@@ -131,5 +131,5 @@ def _used_alike(vectors: Matrix) -> Pairs:
 
 def _best_of_each(pairs: Pairs, scores: Matrix) -> Pairs:
     """For each name in the first column, its best few pairs."""
-    ordered = pairs[np.lexsort([-scores, pairs[:, 0]])]
+    ordered = pairs[np.lexsort(np.stack([-scores, pairs[:, 0]]))]
     return ordered[np.arange(len(ordered)) - np.searchsorted(ordered[:, 0], ordered[:, 0]) < NEIGHBOURS]
