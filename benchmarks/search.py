@@ -96,7 +96,8 @@ def requests(workspace: Workspace, chance: random.Random) -> Iterator[tuple[str,
     db, presets = workspace.db, load_presets(workspace.guidelines)
     (last,) = db.execute("select max(key) from published").fetchone()
     sample = """select published.*, text from published join documents on documents.key = document
-        where published.key >= ? and material not null and value not null and flag is null order by published.key limit 20"""
+        where published.key >= ? and material not null and value not null and flag is null
+        order by published.key limit 20"""
     while True:
         if len(rows := list(db.query(sample, [chance.randrange(last)]))) < 2:
             continue

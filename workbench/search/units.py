@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from annotation.quantities.plain import PlainText
 from annotation.quantities.vocabulary import SHARES
 from extraction.units import Unit, conversion, named_unit, written_units
 from guidelines.errors import UserError
@@ -39,9 +40,10 @@ def choose_unit(property: str, typed: str | None, usual: Sequence[str]) -> Unit 
         if len(units) > 1:
             raise UserError(f"{property} may be in {choices}. Give the unit, or the property's full name.")
         return units[0] if units else None
-    # Pint works out whatever arithmetic it is handed, so it sees only spellings that records use.
-    readings = [*written_units(typed), *(unit for unit in units if typed in (unit.name, readable_unit(unit.name)))]
-    readings += written_units(typed.replace("**", "^").replace("*", " "))
+    # Read as a unit in an abstract is, and not by Pint, which works out whatever arithmetic it is handed.
+    plain = PlainText(typed, 0, len(typed)).text.replace("**", "^").replace("*", " ")
+    readings = [unit for unit in units if typed in (unit.name, readable_unit(unit.name))]
+    readings += written_units(plain) if plain.strip() else ()
     if not readings:
         raise UserError(f"The unit {typed!r} is not known. Write it like MPa, K or mS/cm.")
     fitting = [reading for reading in readings if not units or any(converts(unit.name, reading) for unit in units)]

@@ -40,6 +40,8 @@ FOUND = [
     ({"property": "Tg", "min": 400}, ""),
     ({"property": "Tg", "min": 400, "flagged": "true"}, "flagged"),
     ({"property": "conductivity", "min": 100, "max": 100, "unit": "mS cm-1"}, "proton"),
+    ({"property": "conductivity", "min": 1e5, "max": 1e5, "unit": "µS·cm⁻¹"}, "proton"),
+    ({"property": "Tg", "min": 120, "max": 120, "unit": "℃"}, "filled"),
     ({"property": "vapour uptake", "max": 0.002, "unit": "g"}, "silicon"),
     ({"property": "Tg", "sort": "highest"}, "above filled range pmma ps flagged unread"),
     ({"property": "Tg", "sort": "lowest", "max": 200}, "range ps pmma filled"),
