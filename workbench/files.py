@@ -49,6 +49,18 @@ def replacing(path: Path, mode: int | None = None) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
+def put_back_on_failure(path: Path) -> Iterator[None]:
+    """For a file that changes together with the database. Putting it back takes no room on the disk."""
+    with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=path.resolve().parent) as folder:
+        earlier = Path(shutil.copy2(path, folder))
+        try:
+            yield
+        except BaseException:
+            earlier.replace(path.resolve())
+            raise
+
+
+@contextmanager
 def filling(folder: Path, last: str) -> Iterator[Path]:
     """A scratch folder, whose entries move into `folder` only once all are written."""
     is_new = not folder.exists()

@@ -10,3 +10,7 @@ WORKBOOK_BYTES = 500 * MEGABYTE
 # Real exports unpack to between 3 and 20 times their size.
 UNPACKED_RATIO = 300
 ALWAYS_UNPACKED_BYTES = 4 * MEGABYTE
+
+
+def most_unpacked(packed_bytes: int) -> int:
+    return max(ALWAYS_UNPACKED_BYTES, UNPACKED_RATIO * packed_bytes)

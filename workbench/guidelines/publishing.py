@@ -1,12 +1,13 @@
 """Making the draft the current version, and bringing it to the annotators."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 from annotation.progress import Progress
 from guidelines.errors import UserError
 from guidelines.files import read_text
 from guidelines.loader import ONTOLOGY_FILE, TEXT_FILE
-from workbench.files import replacing
+from workbench.files import put_back_on_failure, write_whole
 from workbench.guidelines.drafts import seen_draft
 from workbench.guidelines.merging import has_clash
 from workbench.guidelines.ontology_file import rewritten
@@ -20,7 +21,7 @@ from workbench.workspace import Workspace
 def publish(workspace: Workspace, seen: int, author: str, note: str = "") -> Version:
     """`seen` is the revision that the curator reviewed. Label Studio plays no part here: see `deliver`."""
     folder = workspace.guidelines.folder
-    with transaction(workspace.db):
+    with ExitStack() as undoing, transaction(workspace.db):
         old, new = current_version(workspace).content, seen_draft(workspace, seen).content
         if new == old:
             raise UserError("The draft is the same as the current version, so there is nothing to publish.")
@@ -33,8 +34,8 @@ def publish(workspace: Workspace, seen: int, author: str, note: str = "") -> Ver
         if new.ontology != old.ontology:
             files[ONTOLOGY_FILE] = rewritten(read_text(folder / ONTOLOGY_FILE), old.ontology, new.ontology)
         for name, content in files.items():
-            with replacing(folder / name) as file:
-                file.write(content.encode())
+            undoing.enter_context(put_back_on_failure(folder / name))
+            write_whole(folder / name, content.encode())
         version = current_version(workspace, author, " ".join(note.split()))
         add_revision(workspace.db, version.number, version.content)
     return version

@@ -14,6 +14,7 @@ from annotation.formats.checking import Renames
 from annotation.progress import SILENT, Progress
 from guidelines.errors import UserError
 from guidelines.ontology import Ontology
+from workbench.corpus.limits import DOCUMENT_CHARACTERS
 from workbench.guidelines.versions import record_current
 from workbench.store.database import transaction
 from workbench.store.documents import add_labelled_text
@@ -56,6 +57,11 @@ def import_labels(
     if not files.texts:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in files.left_out.items()) or "no entries"
         raise UserError(f"There are no labelled texts in {', '.join(map(str, paths))} ({reasons}).")
+    if len((longest := max(files.texts, key=lambda labelled: len(labelled.text))).text) > DOCUMENT_CHARACTERS:
+        raise UserError(
+            f"{longest.source}: the text that begins “{longest.text[:40]}” has {len(longest.text):,} characters, "
+            f"and the limit is {DOCUMENT_CHARACTERS:,}. Split it into several documents."
+        )
     names = {one.annotator for labelled in files.texts for one in labelled.annotations if one.annotator}
     report = LabelImport(len(files.texts), annotators=sorted(names), left_out=dict(files.left_out), notes=files.notes)
     progress.stage("Storing labels", len(files.texts))

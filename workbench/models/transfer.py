@@ -13,6 +13,8 @@ from training.cards import CARD_FILE, Card
 from training.design import DESIGN_FILE
 from training.relabelling import Relabelled
 from training.splitting import DEV
+from workbench.corpus.limits import UNPACKED_RATIO, most_unpacked
+from workbench.files import replacing
 from workbench.jobs.lock import heavy_work
 from workbench.models.current import MODELS_FOLDER, model_folder, named_model
 from workbench.models.data import labelled_data
@@ -59,7 +61,9 @@ def export_model(workspace: Workspace, name: str, destination: Path) -> None:
     """One zip file with the weights, the card and hashes of the training texts."""
     folder = model_folder(workspace, named_model(workspace, name).name)
     files = sorted(path for path in folder.iterdir() if path.is_file())
-    with zipfile.ZipFile(destination, "x", strict_timestamps=False) as archive:
+    if destination.exists():
+        raise UserError(f"{destination} exists already. Choose another name.")
+    with replacing(destination) as output, zipfile.ZipFile(output, "w", strict_timestamps=False) as archive:
         for file in files:
             archive.write(file, file.name)
 
@@ -78,6 +82,10 @@ def _arrival(workspace: Workspace) -> Iterator[Path]:
 
 def _unpack(source: Path, folder: Path) -> None:
     try:
+        if source.is_file():
+            with zipfile.ZipFile(source) as archive:
+                if sum(entry.file_size for entry in archive.infolist()) > most_unpacked(source.stat().st_size):
+                    raise UserError(f"{source} unpacks to over {UNPACKED_RATIO} times its size, as no model does.")
         for file in (source if source.is_dir() else zipfile.Path(source)).iterdir():
             if file.is_file() and file.suffix in MODEL_SUFFIXES:
                 with file.open("rb") as original, (folder / Path(file.name).name).open("wb") as copy:

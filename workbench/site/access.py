@@ -12,7 +12,7 @@ AREAS: dict[str, tuple[Role, Role | None]] = {
     "auth": (VIEWER, VIEWER),
     "profile": (VIEWER, VIEWER),
     "overview": (VIEWER, OPERATOR),
-    "jobs": (VIEWER, OPERATOR),
+    "jobs": (CURATOR, OPERATOR),
     "records": (VIEWER, None),
     "plots": (VIEWER, None),
     "api": (VIEWER, None),

@@ -2,7 +2,6 @@
 
 import hashlib
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +32,8 @@ MENU = {
         "changes": "Runs",
     },
 }
+# For a role that cannot open the area's index.
+OTHER_WAYS_IN = {"curation": {"curation.releases": "Releases"}}
 AREAS = ["overview", *(area for group in MENU.values() for area in group), "api", "jobs", "accounts", "profile"]
 CONTENT_POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
@@ -59,8 +60,7 @@ def create_app(root: Path, **config: Any) -> Flask:
     auth.install(app)
     display.install(app)
     for area in AREAS:
-        if find_spec(f"workbench.site.{area}"):
-            app.register_blueprint(import_module(f"workbench.site.{area}").blueprint)
+        app.register_blueprint(import_module(f"workbench.site.{area}").blueprint)
     app.add_template_global(_menu, "menu")
     errors.install(app)
     app.after_request(_add_guard_headers)
@@ -70,12 +70,13 @@ def create_app(root: Path, **config: Any) -> Flask:
 
 
 def _menu() -> dict[str, dict[str, str]]:
-    """What the user may open."""
-    groups = {
-        group: {area: title for area, title in areas.items() if auth.may(f"{area}.index")}
-        for group, areas in MENU.items()
-    }
-    return {group: areas for group, areas in groups.items() if areas}
+    """The endpoints that the user may open, with their titles."""
+    groups: dict[str, dict[str, str]] = {group: {} for group in MENU}
+    for group, areas in MENU.items():
+        for area, title in areas.items():
+            choices = [(f"{area}.index", title), *OTHER_WAYS_IN.get(area, {}).items()]
+            groups[group].update([choice for choice in choices if auth.may(choice[0])][:1])
+    return {group: items for group, items in groups.items() if items}
 
 
 def _add_guard_headers(response: Response) -> Response:

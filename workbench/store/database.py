@@ -13,7 +13,7 @@ from workbench.faults import DAMAGE, MEND_DAMAGE
 from workbench.files import OWNER_ONLY
 
 DATABASE_FILE = "workbench.db"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SCHEMA = Path(__file__).with_name("schema")
 WRITER_WAIT_SECONDS = 60
 # Up to this size, reading all of it takes no time that a command's user would notice.

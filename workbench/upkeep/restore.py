@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from annotation.progress import Progress
 from guidelines.errors import UserError
-from workbench.corpus.limits import ALWAYS_UNPACKED_BYTES, MEGABYTE, UNPACKED_RATIO
+from workbench.corpus.limits import MEGABYTE, UNPACKED_RATIO, most_unpacked
 from workbench.files import OWNER_ONLY, UNFINISHED, filling
 from workbench.settings import SETTINGS_FILE
 from workbench.store.database import DATABASE_FILE, DamagedError, connect, known_format, require_sound
@@ -46,7 +46,7 @@ def _checked_manifest(archive: zipfile.ZipFile, packed_bytes: int) -> Manifest:
         raise ValueError("it has no list of its files")
     if any(entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for entry in entries):
         raise ValueError("it is packed in another way")
-    if sum(entry.file_size for entry in entries) > max(ALWAYS_UNPACKED_BYTES, UNPACKED_RATIO * packed_bytes):
+    if sum(entry.file_size for entry in entries) > most_unpacked(packed_bytes):
         raise ValueError(f"it unpacks to over {UNPACKED_RATIO} times its size")
     with archive.open(MANIFEST) as listing:
         manifest = Manifest.model_validate_json(listing.read(MANIFEST_BYTES))

@@ -168,4 +168,4 @@ def test_text_stays_text_and_nothing_on_offer_is_refused(marked_up, role):
     assert sorted(faults) == []
     assert {"records.index", "records.evidence", "guidelines.index", "models.show", "entities.index"} <= shown
     areas = {kind[0].partition(".")[0] for kind in visits}
-    assert {area for area in access.AREAS if role.includes(access.needed_role(area, "GET"))} - areas <= {"api", "jobs"}
+    assert {area for area in access.AREAS if role.includes(access.needed_role(area, "GET"))} - areas == {"api"}

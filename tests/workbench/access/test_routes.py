@@ -14,7 +14,7 @@ MAY_CHANGE = {
     "curator": {"adjudication", "curation", "guidelines", "prediction", "relevance", "synonyms", "rounds.sync"},
 }
 CLOSED = {
-    "viewer": {"accounts", "upload", "rounds", "agreement", "adjudication"},
+    "viewer": {"accounts", "upload", "jobs", "rounds", "agreement", "adjudication"},
     "curator": {"accounts", "upload"},
 }
 

@@ -55,7 +55,7 @@ def test_everything_comes_back_and_only_for_its_owner(workspace, labelled, cli, 
 
 def test_a_backup_during_writing_holds_one_moment_of_both_databases(workspace, cli, backup, tmp_path):
     (workspace.root / "label-studio").mkdir()
-    names, stop = ("workbench.db", "label-studio/label_studio.sqlite3"), threading.Event()
+    names, begun, stop = ("workbench.db", "label-studio/label_studio.sqlite3"), threading.Event(), threading.Event()
     connections = [sqlite3.connect(workspace.root / name, 60, check_same_thread=False) for name in names]
     for connection in connections:
         connection.executescript("create table pairs (filler); insert into pairs values (1), (2)")
@@ -65,10 +65,12 @@ def test_a_backup_during_writing_holds_one_moment_of_both_databases(workspace, c
             for connection in connections:
                 with connection:
                     connection.executemany("insert into pairs values (randomblob(3000))", [(), ()])
+            begun.set()
 
     writer = threading.Thread(target=write)
     writer.start()
     try:
+        begun.wait(60)
         made = backup()
     finally:
         stop.set()

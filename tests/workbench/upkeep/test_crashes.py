@@ -129,6 +129,17 @@ def test_a_full_disk_leaves_no_half_of_a_file_or_a_workspace(workspace, labelled
     Workspace(tmp_path / "new").close()
 
 
+def test_guidelines_are_not_half_published_on_a_full_disk(workspace, cli, digests):
+    cli("guidelines", "add-label", "SOLVENT", "--description", "A liquid.")
+    before = digests(workspace.guidelines.folder)
+    # The open connection keeps the log from being emptied, so the files fit and the commit does not.
+    with room_for((workspace.root / "workbench.db-wal").stat().st_size):
+        assert "is full" in cli("guidelines", "publish", fails=True).output
+    assert digests(workspace.guidelines.folder) == before
+    cli("guidelines", "publish", "--note", "Solvents matter.")
+    assert "Solvents matter." in cli("guidelines", "history").stdout
+
+
 def test_a_page_says_that_the_disk_is_full_and_others_still_open(workspace, site):
     with room_for(1):
         refused, read = site.post("/account/tokens", data={"purpose": "a test"}), site.get("/account/")

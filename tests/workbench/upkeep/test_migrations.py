@@ -17,7 +17,7 @@ from workbench.store.migrations import declarations
 from workbench.workspace import Workspace
 
 # A change of the schema needs a new format once the present one is released; see docs/development.md.
-SCHEMA_DIGESTS = {2: "unset"}
+SCHEMA_DIGESTS = {2: "1498721ab85c"}
 REBUILT = {"readings"}
 
 
@@ -67,7 +67,7 @@ def test_it_opens_whole_and_work_goes_on(old, cli):
     menu = site.post("/sign-in", data={"name": "curator-a", "password": PASSWORD}, follow_redirects=True).text
     links = [*re.findall(r'class="nav-link" href="([^"]+)"', menu), "/rounds/?round=1"]
     assert "/users/" in links
-    assert {link: site.get(link).status_code for link in links} == dict.fromkeys(links, 200)
+    assert {link: site.get(link, follow_redirects=True).status_code for link in links} == dict.fromkeys(links, 200)
     assert ("175" in site.get("/records/?q=lactic").text, "175" in site.get("/records/?q=tensile").text) == (
         True,
         False,

@@ -11,7 +11,7 @@ from typing import IO, TYPE_CHECKING, cast
 from annotation.progress import Progress
 from guidelines.errors import UserError
 from guidelines.files import NOT_UNICODE, decoded
-from workbench.corpus.limits import ALWAYS_UNPACKED_BYTES, MEGABYTE, RECORD_BYTES, UNPACKED_RATIO
+from workbench.corpus.limits import MEGABYTE, RECORD_BYTES, UNPACKED_RATIO, most_unpacked
 from workbench.corpus.readers import json_records, marked_up, tabular, tagged
 from workbench.corpus.readers.entries import Entry
 
@@ -62,7 +62,7 @@ class _Metered(io.RawIOBase):
         self.record_bytes += len(chunk)
         if self.record_bytes > RECORD_BYTES:
             raise UserError(f"one of its records is longer than the limit of {RECORD_BYTES // MEGABYTE} MB.")
-        if self.content.tell() > max(ALWAYS_UNPACKED_BYTES, UNPACKED_RATIO * self._file.tell()):
+        if self.content.tell() > most_unpacked(self._file.tell()):
             raise UserError(f"it unpacks to more than the limit of {UNPACKED_RATIO} times its size. Unpack it first.")
         return len(chunk)
 
