@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from pathlib import Path
 
 import httpx
 
-from annotation.documents import Document, LabelledDocument
+from annotation.documents import Annotation, Document, LabelledDocument
 from annotation.formats import read_labels
 from annotation.labelstudio.results import to_result
 from annotation.progress import SILENT
@@ -27,14 +28,16 @@ from workbench.cli.round_reports import print_report
 from workbench.jobs.state import active_jobs
 from workbench.labelstudio.server import running_url
 from workbench.models.tagging import evaluate_file
+from workbench.records.extract import extract_records
 from workbench.rounds.requests import set_automatic
 from workbench.rounds.start import start_round
 from workbench.rounds.status import round_status
 from workbench.rounds.team import Invitation, add_annotator
-from workbench.settings import change_setting
+from workbench.settings import RoundSettings, change_setting
 from workbench.store.annotators import require_annotator
 from workbench.store.database import transaction
 from workbench.store.documents import add_labelled_text
+from workbench.store.labels import Origin, append_annotation
 from workbench.store.rounds import all_rounds
 from workbench.store.stages import figures_by_round
 from workbench.workspace import Workspace
@@ -54,6 +57,8 @@ class Result:
     f1: float
     """On the file that was held out."""
     records: int
+    right: int
+    """The records that the published labels give too."""
 
 
 def prepare(folder: Path, pool: Path) -> tuple[Workspace, dict[str, LabelledDocument]]:
@@ -65,6 +70,20 @@ def prepare(folder: Path, pool: Path) -> tuple[Workspace, dict[str, LabelledDocu
             add_labelled_text(workspace.db, found.text, id=found.id, title=found.title, source=pool.name)
             answers[found.text] = settle(Document(str(found.id), found.text), found.annotations)
     return workspace, answers
+
+
+def reference_records(pool: Path) -> Counter[tuple[str, ...]]:
+    with tempfile.TemporaryDirectory() as folder:
+        workspace, answers = prepare(Path(folder, "reference"), pool)
+        with transaction(workspace.db):
+            for key, text in workspace.db.execute("select key, text from documents").fetchall():
+                append_annotation(workspace.db, key, Annotation(None, answers[text].spans), Origin(pool.name, ""))
+        extract_records(workspace, SILENT, "labels")
+        return records_in(workspace)
+
+
+def records_in(workspace: Workspace) -> Counter[tuple[str, ...]]:
+    return Counter(workspace.db.execute("select document, material, property, value_text from records"))
 
 
 @contextmanager
@@ -110,10 +129,10 @@ def wait_until(workspace: Workspace, reached: Callable[[], bool]) -> None:
         time.sleep(0.5)
 
 
-def run_rounds(
-    workspace: Workspace, answers: Mapping[str, LabelledDocument], held_out: Path, sizes: Sequence[int]
-) -> list[Result]:
-    db, waits = workspace.db, []
+def run_rounds(folder: Path, pool: Path, held_out: Path, sizes: Sequence[int], pull_seconds: float) -> list[Result]:
+    workspace, answers = prepare(folder, pool)
+    change_setting(folder, "rounds", "pull_seconds", pull_seconds)
+    db, reference, measured = workspace.db, reference_records(pool), []
     set_automatic(workspace, "continue")
     with serving(workspace), ExitStack() as sessions:
         invitations = [add_annotator(workspace, SILENT, name) for name in ANNOTATORS]
@@ -126,19 +145,21 @@ def run_rounds(
                 annotate(workspace, name, api, answers)
             submitted_at = time.monotonic()
             wait_until(workspace, lambda number=number: number + 1 in figures_by_round(db, "select"))
-            waits.append(time.monotonic() - submitted_at)
+            seconds = time.monotonic() - submitted_at
             # People take longer over a round than an extraction of this corpus does.
             wait_until(workspace, lambda number=number: number in figures_by_round(db, "extract"))
+            measured.append((number, seconds, records_in(workspace)))
         wait_until(workspace, lambda: not active_jobs(workspace))
-    trainings, extractions = figures_by_round(db, "train"), figures_by_round(db, "extract")
+    trainings = figures_by_round(db, "train")
     return [
         Result(
             number,
             seconds,
             evaluate_file(workspace, held_out, trainings[number]["model"], SILENT).f1,
-            extractions[number]["records"],
+            records.total(),
+            (records & reference).total(),
         )
-        for number, seconds in enumerate(waits, 1)
+        for number, seconds, records in measured
     ]
 
 
@@ -150,18 +171,19 @@ def main() -> None:
     options = parser.parse_args()
     data = options.data / "polymer-abstracts"
     with tempfile.TemporaryDirectory() as folder:
-        workspace, answers = prepare(options.keep or Path(folder, "rounds"), data / "train.jsonl")
-        results = run_rounds(workspace, answers, data / "dev.jsonl", [options.size] * ROUNDS)
-        print(
-            f"{len(answers)} abstracts, {options.size} a round. Targets: F1 and records grow; under {TARGET_SECONDS} s"
+        root = options.keep or Path(folder, "rounds")
+        results = run_rounds(
+            root, data / "train.jsonl", data / "dev.jsonl", [options.size] * ROUNDS, RoundSettings().pull_seconds
         )
+        print(f"{options.size} abstracts a round. Targets: F1 and records grow; under {TARGET_SECONDS} s")
         for result in results:
             print(
-                f"  Round {result.round}: dev F1 {result.f1:.1f}, {result.records:,} records, "
+                f"  Round {result.round}: dev F1 {result.f1:.1f}, {result.records:,} records, of which "
+                f"{result.right:,} are as from the published labels; "
                 f"next batch {result.seconds:.0f} s after the last submission"
             )
         print("\nThe operator's report, with simulated hours:")
-        print_report(workspace, as_json=False)
+        print_report(Workspace(root), as_json=False)
 
 
 if __name__ == "__main__":

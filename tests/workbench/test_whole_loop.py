@@ -13,12 +13,11 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.rounds import prepare, run_rounds
+from benchmarks.rounds import run_rounds
 from workbench.addresses import free_port
 from workbench.demo.build import SAMPLE
 from workbench.overview import overview
 from workbench.roles import Role
-from workbench.settings import change_setting
 from workbench.site.app import create_app
 from workbench.store.labels import round_documents
 from workbench.store.users import add_user
@@ -133,12 +132,11 @@ def test_rounds_finish_by_themselves_and_f1_and_records_grow(tmp_path):
     pool, held_out = tmp_path / "pool.jsonl", tmp_path / "held-out.jsonl"
     pool.write_text("".join(line for place, line in enumerate(lines) if place % 4), "utf-8")
     held_out.write_text("".join(lines[::4]), "utf-8")
-    workspace, answers = prepare(tmp_path / "workspace", pool)
-    change_setting(workspace.root, "rounds", "pull_seconds", 1)
-    first, last = run_rounds(workspace, answers, held_out, sizes=(4, 28))
+    first, last = run_rounds(tmp_path / "workspace", pool, held_out, sizes=(4, 28), pull_seconds=1)
     assert first.f1 < last.f1
-    assert first.records < last.records
+    assert first.right < last.right
 
+    workspace = Workspace(tmp_path / "workspace")
     state = overview(workspace)
     assert [summary.labelled for summary in state.history] == [4, 28, 0]
     assert [point.round for point in state.learning.points] == [1, 2]

@@ -45,7 +45,7 @@ class Learning(BaseModel):
                 f"Round {self.round} gave F1 {newest.scores.f1_text}, which could not be compared with {self.before}."
             )
         if comparison.p_value >= SIGNIFICANCE:
-            answer = "made no difference that can be told from chance"
+            answer = "may have helped" if comparison.f1 > comparison.other_f1 else "did not measurably help"
         else:
             answer = "made the model worse" if comparison.significantly_worse else "helped"
         return f"Round {self.round} {answer}: {self.model} is {comparison.describe(self.before)}."
