@@ -30,7 +30,7 @@ def summary(card: Card) -> str:
         f"{error_in_words(card, card['baseline_rmse'])}), and {card['coverage']:.0%} of values lie in their "
         "95% intervals."
         + f" New predictions' intervals are {card['widening']:.2f} times as wide, to make up for that."
-        * (round(card["widening"], 2) > 1)
+        * bool(round(card["widening"], 2) > 1)
         + f" Rows left out as unreadable: {card['skipped']:,}." * bool(card["skipped"])
         + " It is hardly better than guessing, so do not rely on it." * (not is_useful(card))
     )
