@@ -17,7 +17,7 @@ SIZE = 100
 CASES: tuple[list[str], ...] = (
     [],
     ["--strategy", "random"],
-    ["--property", "limiting oxygen index"],
+    ["--property", "elongation at break"],
     ["--label", "MONOMER"],
     ["--search", '"shape memory" polymer'],
 )

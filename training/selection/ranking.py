@@ -61,7 +61,7 @@ class Ranking:
                 others.append(candidate)
             progress.advance()
         by_dictionary = first_pass(self._pool(fitting)).ranked()
-        if self.model:
+        if self.model and time.monotonic() < deadline:
             # The model may see in the others what the dictionaries do not know.
             queue = islice(chain((choice.candidate for choice in by_dictionary), others), MOST_FOR_THE_MODEL)
             progress.stage(f"Reading abstracts with {self.model.name}", min(len(texts), MOST_FOR_THE_MODEL))

@@ -135,6 +135,15 @@ def test_aims(workspace, add, no_random_share, aim, fitting):
     assert all(pick.reason.startswith("Fits the ") and not pick.random for pick in picks)
 
 
+def test_a_slow_computer_still_finds_a_rare_aim(workspace, add, no_random_share, monkeypatch):
+    monkeypatch.setattr(choosing, "GATHERING_SECONDS", 0)
+    monkeypatch.setattr(choosing, "ALL_SECONDS", 0)
+    monkeypatch.setattr("workbench.selection.unlabelled.READ_AT_ONCE", 1)
+    *_, rare = (add(beginning) for beginning in [POLYMER] * 9 + ["Polystyrene foam with TiO2"])
+    for aim in (Aim(search="foam"), Aim(label="inorganic")):
+        assert keys(select(workspace, SILENT, 1, aim=aim)) == {rare}
+
+
 def test_only_the_unaimed_share_of_an_aimed_round_counts_as_random(workspace, add):
     aimed = {add("Polystyrene foam") for _ in range(10)}
     for _ in range(10):
