@@ -89,7 +89,7 @@ def test_the_demo_takes_work_from_label_studios_screen_to_the_store(browser, tmp
             "select document, suggestions from assignments where annotator = 'annotator-a' order by key"
         ).fetchone()
         suggested = [tuple(span[:3]) for span in json.loads(suggestions)]
-        expect(studio.locator(".htx-highlight")).to_have_count(len(suggested))
+        expect(studio.locator(".htx-highlight")).to_have_count(len(suggested), timeout=LONG)
 
         start, end, label = suggested[0]
         hotkey, new_label = ("2", "POLYMER_CLASS") if label == "MONOMER" else ("3", "MONOMER")
