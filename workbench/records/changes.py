@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from heapq import merge
 from itertools import groupby
 from operator import itemgetter
@@ -102,9 +102,10 @@ def log_changes(db: Database, run: int) -> Counter[str]:
         "insert into record_changes (run, document, kind, earlier, later) values (?, ?, ?, ?, ?)",
         ((run, found.document, found.kind, _dump(found.earlier), _dump(found.later)) for found in changes),
     )
+    # Not `select distinct`: in such a subquery, SQLite 3.40 ignores the offset.
     db.execute(
         """delete from record_changes
-        where run <= (select distinct run from record_changes order by run desc limit 1 offset ?)""",
+        where run <= (select run from record_changes group by run order by run desc limit 1 offset ?)""",
         (RUNS_KEPT,),
     )
     counts = db.execute("select kind, count(*) from record_changes where run = ? group by kind", (run,))
@@ -133,15 +134,28 @@ def changes_between(db: Database, since: int | None = None, until: int | None = 
         if run.added + run.lost + run.altered and not logged:
             raise UserError(f"The changes of run {run.run} are no longer kept. Compare from run {run.run} on.")
     rows = db.execute(
-        "select document, earlier, later from record_changes where run > ? and run <= ? order by document, key",
+        "select document, run, earlier, later from record_changes where run > ? and run <= ? order by document, key",
         (since, until),
     )
-    return _changes(
-        (document, is_later, version)
-        for document, *sides in rows
-        for is_later, side in zip((False, True), sides, strict=True)
-        if (version := _load(side))
+    return (
+        Change(document, *pair) for document, steps in groupby(rows, itemgetter(0)) for pair in _pairs(*_ends(steps))
     )
+
+
+def _ends(steps: Iterable[tuple[int, int, str | None, str | None]]) -> tuple[list[Version], list[Version]]:
+    """One document's changed records, before the first of these runs and after the last.
+
+    What a run found need not be what the one before left, since synonyms rename records in between.
+    """
+    first: list[Version] = []
+    last: list[Version] = []
+    for _, theirs in groupby(steps, itemgetter(1)):
+        sides = [(_load(earlier), _load(later)) for *_, earlier, later in theirs]
+        found = [earlier for earlier, _ in sides if earlier]
+        _take_pairs(last, found, _same_words, _same_material)
+        first += found
+        last += [later for _, later in sides if later]
+    return first, last
 
 
 def _changes(rows: Iterable[tuple[int, bool, Version]]) -> Iterator[Change]:
@@ -157,16 +171,33 @@ def _changes(rows: Iterable[tuple[int, bool, Version]]) -> Iterator[Change]:
 def _pairs(earlier: Sequence[Version], later: Sequence[Version]) -> Iterator[tuple[Version | None, Version | None]]:
     """Records of one value in the text are one record. Where a value has several, like goes with like."""
     gone, come = list(earlier), list(later)
-    for alike in (slice(_SAYS), slice(1), slice(0)):
-        for old in list(gone):
-            new = next((new for new in come if old[alike] == new[alike] and _overlap(old, new)), None)
-            if new:
-                gone.remove(old)
-                come.remove(new)
-                if old[:_SAYS] != new[:_SAYS]:
-                    yield old, new
+    yield from (
+        pair for pair in _take_pairs(gone, come, _same_words, _same_material, _overlap) if not _same_words(*pair)
+    )
     yield from ((old, None) for old in gone)
     yield from ((None, new) for new in come)
+
+
+def _take_pairs(
+    gone: list[Version], come: list[Version], *tests: Callable[[Version, Version], bool]
+) -> list[tuple[Version, Version]]:
+    """Out of both lists, those with one value in the text that pass a test. The strictest test comes first."""
+    pairs = []
+    for alike in tests:
+        for old in list(gone):
+            if new := next((new for new in come if _overlap(old, new) and alike(old, new)), None):
+                gone.remove(old)
+                come.remove(new)
+                pairs.append((old, new))
+    return pairs
+
+
+def _same_words(one: Version, other: Version) -> bool:
+    return one[:_SAYS] == other[:_SAYS]
+
+
+def _same_material(one: Version, other: Version) -> bool:
+    return one.material == other.material
 
 
 def _overlap(one: Version, other: Version) -> bool:

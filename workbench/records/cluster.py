@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from functools import partial
@@ -11,16 +11,18 @@ from pathlib import Path
 from typing import Any
 
 from distributed import Client, KilledWorker, WorkerPlugin
+from distributed.client import ClosedClientError
 
 from annotation.progress import Progress
 from guidelines.errors import UserError
 from workbench.records.planning import code_stamp
-from workbench.records.reading import Order
-from workbench.records.workers import Batches, assign, in_order, read_batch, release
+from workbench.records.reading import Order, Pending
+from workbench.records.workers import Awaited, Batches, assign, in_order, read_batch, release
 from workbench.store.extractions import Reading
 
 CONNECT_SECONDS = 15
-READING_CODE = ("training", "extraction", "annotation", "guidelines")
+LOOK_EVERY_SECONDS = 2
+READING_CODE = ("workbench", "training", "extraction", "annotation", "guidelines")
 
 
 class _Equipment(WorkerPlugin):
@@ -59,24 +61,51 @@ def read_on_cluster(
             f"No Dask scheduler answers at {address}: {error}. Give the address that `dask scheduler` prints."
         ) from error
     with client:
-        if not client.nthreads():
-            progress.note("Waiting for the cluster's first worker.")
-        equipment = _Equipment(root, order)
+        cluster, equipment = _Cluster(client, progress), _Equipment(root, order)
         try:
             client.register_plugin(equipment)
-            yield from in_order(
-                # Wrapped up, or Dask would search the batch for tasks of its own.
-                lambda batch: client.submit(partial(read_batch, equipment.name, batch), key=uuid.uuid4().hex),
-                batches,
-                lambda: max(sum(client.nthreads().values()), 1),
-            )
+            yield from in_order(partial(cluster.submit, equipment.name), batches, cluster.threads)
         except ModuleNotFoundError as error:
             raise UserError(f"A worker of the cluster lacks {error.name}. Install the workbench on each.") from error
-        except (KilledWorker, CancelledError, OSError) as error:
+        except (KilledWorker, CancelledError, ClosedClientError, OSError) as error:
+            cause = " ".join(str(error).split()).rstrip(".")
             raise UserError(
-                f"The cluster failed: {error}. Run the command again, and it carries on from what it had saved."
+                f"The cluster failed: {cause}. Run the command again, and it carries on from what it had saved."
             ) from error
         finally:
             with suppress(OSError, ValueError):
-                if client.status == "running":
+                if cluster.is_connected:
                     client.unregister_worker_plugin(equipment.name)
+
+
+class _Cluster:
+    def __init__(self, client: Any, progress: Progress) -> None:
+        self._client, self._progress, self._had_workers = client, progress, True
+
+    @property
+    def is_connected(self) -> bool:
+        return self._client.status == "running" and not self._client.scheduler_comm.closed()
+
+    def threads(self) -> int:
+        """At least one, so that work waits for the next worker to join."""
+        if not self.is_connected:
+            raise ConnectionError("its scheduler has gone")
+        threads = sum(self._client.nthreads().values())
+        if self._had_workers and not threads:
+            self._progress.note("The cluster has no worker. Waiting for one to join.")
+        self._had_workers = bool(threads)
+        return max(int(threads), 1)
+
+    def submit(self, name: str, batch: Sequence[Pending]) -> Awaited:
+        # Wrapped up, or Dask would search the batch for tasks of its own.
+        return partial(self._result, self._client.submit(partial(read_batch, name, batch), key=uuid.uuid4().hex))
+
+    def _result(self, future: Any) -> list[Reading]:
+        """Dask alone would wait for ever for a scheduler that was shut down."""
+        while not future.done():
+            try:
+                future.exception(timeout=LOOK_EVERY_SECONDS)
+            except TimeoutError:
+                self.threads()
+        readings: list[Reading] = future.result()
+        return readings

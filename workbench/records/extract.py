@@ -88,7 +88,7 @@ def _read(
 
         yield from read_on_cluster(scheduler, root, order, batches, progress)
     elif workers > 1:
-        yield from read_in_processes(root, order, batches, workers)
+        yield from read_in_processes(plan.workspace, order, batches, workers)
     else:
         yield from map(Reader(root, order, threads=1).read, batches)
 
@@ -99,8 +99,8 @@ def _publish(workspace: Workspace, run: int, redone: int) -> None:
     with transaction(db):
         store.drop_replaced_variants(db, run)
         apply_decisions(workspace, run)
-        convert_to_usual_units(workspace, run)
         apply_groups(workspace, run)
+        convert_to_usual_units(workspace, run)
         changes = log_changes(db, run)
         store.finish_run(db, run)
         outcomes = store.outcomes(db)

@@ -2,9 +2,8 @@
 
 import hashlib
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from importlib.resources import files
 from pathlib import Path
 
 from annotation.documents import Document, LabelledDocument
@@ -96,7 +95,7 @@ def plan_run(
     order = Order(chosen, _screen(workspace, screen, chosen), open_filter(workspace, filter))
     labels, rules = _labels(workspace, tagger), _rules_stamp(workspace)
     if chosen:
-        screening = [_model_stamp(workspace, order.screen, progress), str(LEAST_CHANCE)] if order.screen else []
+        screening = [_screen_stamp(workspace, order.screen, progress)] if order.screen else []
         source, tagging = chosen.name, _digest(_model_stamp(workspace, chosen, progress), *screening)
     else:
         source, tagging = (None, "") if tagger == LABELS else (DICTIONARY, rules)
@@ -133,19 +132,28 @@ def _model_stamp(workspace: Workspace, model: ModelInfo, progress: Progress) -> 
     return repr((model.name, fast_form and fast_form.precision, labels))
 
 
+def _screen_stamp(workspace: Workspace, screen: ModelInfo, progress: Progress) -> str:
+    wanted = screening_labels(screen, workspace.guidelines.ontology)
+    return repr((_model_stamp(workspace, screen, progress), wanted, LEAST_CHANCE))
+
+
 def _rules_stamp(workspace: Workspace) -> str:
     """Covers the team's tables and dictionaries, and the code that applies them."""
-    paths = (path for path in workspace.guidelines.folder.rglob("*") if path.is_file())
+    folder = workspace.guidelines.folder
+    paths = (path for path in folder.rglob("*") if path.is_file())
     tables = [path for path in paths if path.suffix != ".md" and path.name not in NOT_RULES]
-    return _digest(_files_stamp(tables), code_stamp("extraction", "annotation", "guidelines"))
+    return _digest(_files_stamp(folder, tables), code_stamp("extraction", "annotation", "guidelines"))
 
 
 def code_stamp(*packages: str) -> str:
-    return _files_stamp([path for name in packages for path in Path(str(files(name))).rglob("*.py")])
+    # Not asked for by name: inside a workspace, Python may take its `guidelines` folder for the package.
+    home = Path(__file__).parents[2]
+    return _files_stamp(home, (path for name in packages for path in (home / name).rglob("*.py")))
 
 
-def _files_stamp(paths: Sequence[Path]) -> str:
-    return _digest(*sorted(path.name + hashlib.sha256(path.read_bytes()).hexdigest() for path in paths))
+def _files_stamp(home: Path, paths: Iterable[Path]) -> str:
+    hashes = (path.relative_to(home).as_posix() + hashlib.sha256(path.read_bytes()).hexdigest() for path in paths)
+    return _digest(*sorted(hashes))
 
 
 def _digest(*parts: str) -> str:

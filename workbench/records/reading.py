@@ -24,7 +24,7 @@ from workbench.store.models import ModelInfo
 from workbench.store.records import record_row
 from workbench.workspace import GUIDELINES_FOLDER
 
-FEWEST_FOR_COMMON_FAULT = 8
+PLAIN_ABSTRACT = Document("", "Films of polystyrene (PS) had a density of 1.05 g/cm3 at 25 °C.")
 
 
 @dataclass(frozen=True)
@@ -99,13 +99,27 @@ class Reader:
             raise
         except Exception as error:
             if len(batch) == 1:
-                return [Reading(batch[0].key, batch[0].stamps, "failed", f"{type(error).__name__}: {error}")]
-        readings = [reading for found in batch for reading in self.read([found])]
-        # Going on would publish a run that has lost its records.
-        errors = [reading.error for reading in readings if reading.error]
-        if len(errors) >= FEWEST_FOR_COMMON_FAULT and not any(reading.outcome == "read" for reading in readings):
-            raise UserError(f"Extraction stopped, since every abstract of a batch failed: {errors[0]}")
-        return readings
+                self._stop_if_common(tagging=batch[0].spans is None)
+                return [Reading(batch[0].key, batch[0].stamps, "failed", _in_words(error))]
+        return [reading for found in batch for reading in self.read([found])]
+
+    def _stop_if_common(self, tagging: bool) -> None:
+        """Where the fault is not the document's, going on would publish a run that has lost its records."""
+        text = PLAIN_ABSTRACT.text
+        try:
+            self._order.filter.keeps([text])
+            if tagging and self._screen:
+                self._screen.passes([PLAIN_ABSTRACT])
+            spans = self._tagger.tag([PLAIN_ABSTRACT])[0] if tagging else []
+            self._extractor.extract(text, spans)
+            self._extractor.entities(text, spans)
+        except (UserError, OSError):
+            raise
+        except Exception as error:
+            raise UserError(
+                f"Extraction stopped, since it cannot read even a plain abstract: {_in_words(error)}. "
+                "The last run's records are kept. `workbench doctor` may find the cause."
+            ) from error
 
     def _read(self, batch: Sequence[Pending]) -> list[Reading]:
         answers = self._order.filter.keeps([found.document.text for found in batch])
@@ -128,6 +142,10 @@ class Reader:
         rows = [record_row(record, found.source) for record in self._extractor.extract(text, spans)]
         entities = self._extractor.entities(text, spans)
         return Reading(found.key, found.stamps, outcome, None, dump_spans(spans), rows, entities)
+
+
+def _in_words(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}"
 
 
 def _outcome(found: Pending, kept: bool) -> Outcome | None:

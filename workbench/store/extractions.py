@@ -60,7 +60,7 @@ class Run:
     unlabelled: int = 0
     failed: int = 0
     unchanged: int = 0
-    """Taken over from an earlier run."""
+    """Taken over from an earlier run, or from this one before it was interrupted."""
 
     @property
     def summary(self) -> str:
@@ -69,7 +69,7 @@ class Run:
             "dropped by the screen": self.screened,
             "without labels": self.unlabelled,
             "failed": self.failed,
-            "unchanged since the last run": self.unchanged,
+            "not read again": self.unchanged,
         }
         said = ", ".join(f"{count:,} {what}" for what, count in remarks.items() if count)
         changes = f" Records since the last run: {self.added:,} added, {self.lost:,} lost, {self.altered:,} altered."
