@@ -25,18 +25,23 @@ def explain(error: BaseException) -> str | None:
     """The cause and the fix, or None for what can only be a fault in the program."""
     if isinstance(error, UserError):
         return str(error)
-    # Cleaning up after the first error often raises another.
-    cause: BaseException | None = error
-    while cause:
-        if (
-            isinstance(cause, sqlite3.Error)
-            and (code := getattr(cause, "sqlite_errorcode", 0) & 0xFF) in DATABASE_FAULTS
-        ):
-            return DATABASE_FAULTS[code]
+    for cause in _causes(error):
+        if isinstance(cause, sqlite3.Error):
+            if known := DATABASE_FAULTS.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF):
+                return known
+            if str(cause).startswith("no such table"):
+                return f"The workspace's database is damaged: there is {cause}. {MEND_DAMAGE}"
         # Libraries in Rust and C++ pass on the system's words, not its number.
         if any(os.strerror(number) in str(cause) for number in NO_ROOM):
             return DISK_FULL
-        cause = cause.__cause__ or cause.__context__
     if isinstance(error, OSError):
         return f"{error.filename}: {error.strerror}" if error.filename else str(error)
     return None
+
+
+def _causes(error: BaseException) -> list[BaseException]:
+    """Cleaning up after one error often raises another."""
+    chain = [error]
+    while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
+        chain.append(cause)
+    return chain

@@ -45,6 +45,17 @@ def declarations(connection: sqlite3.Connection) -> dict[str, tuple[str, str]]:
     return {name: (kind, statement) for name, kind, statement in rows}
 
 
+def missing_parts(connection: sqlite3.Connection) -> list[str]:
+    with closing(_fresh_database()) as fresh:
+        return sorted(declarations(fresh).keys() - declarations(connection).keys())
+
+
+def _fresh_database() -> sqlite3.Connection:
+    fresh = sqlite3.connect(":memory:")
+    fresh.executescript(schema())
+    return fresh
+
+
 def _keep_copy(path: Path, version: int) -> None:
     draft = path.with_name(f"{UNFINISHED}-{path.name}")
     try:
@@ -60,8 +71,7 @@ def _upgrade(connection: sqlite3.Connection, formats: range) -> None:
     connection.execute("pragma legacy_alter_table = on")
     for statement in _statements(formats, "before"):
         connection.execute(statement)
-    with closing(sqlite3.connect(":memory:")) as fresh:
-        fresh.executescript(schema())
+    with closing(_fresh_database()) as fresh:
         _match(connection, fresh)
     for statement in _statements(formats, "after"):
         connection.execute(statement)

@@ -1,7 +1,6 @@
 """The site's accounts."""
 
 from dataclasses import dataclass
-from functools import cache
 
 from sqlite_utils import Database
 from werkzeug.security import check_password_hash, generate_password_hash
@@ -85,10 +84,11 @@ def password_matches(db: Database, name: str, password: str) -> bool:
 
 
 def authenticate(db: Database, name: str, password: str) -> Account | None:
-    """Takes as long for a name that nobody has."""
     row = db.execute("select password_hash, session_key from users where name = ?", (name,)).fetchone()
-    password_hash, session_key = row or (_nobodys_hash(), "")
-    return account_of_session(db, session_key) if check_password_hash(password_hash, password) else None
+    if row is None:
+        generate_password_hash(password)  # To take as long as for a name that somebody has.
+        return None
+    return account_of_session(db, row[1]) if check_password_hash(row[0], password) else None
 
 
 def checked_name(name: str, what: str) -> str:
@@ -96,11 +96,6 @@ def checked_name(name: str, what: str) -> str:
     if not 0 < len(name) <= NAME_CHARACTERS or not name.isprintable():
         raise UserError(f"{what} takes 1 to {NAME_CHARACTERS} printable characters.")
     return name
-
-
-@cache
-def _nobodys_hash() -> str:
-    return generate_password_hash("")
 
 
 def _select(db: Database, clause: str, *values: str) -> list[Account]:

@@ -24,6 +24,7 @@ from workbench.models.encoders import locate_encoder
 from workbench.secrets import SECRETS_FILE, read_secret
 from workbench.settings import DEFAULT_ENCODER, SETTINGS_FILE
 from workbench.store.database import DATABASE_FILE, FORMAT_VERSION, connect, require_sound
+from workbench.store.migrations import missing_parts
 from workbench.store.models import all_models
 from workbench.store.users import all_accounts, operators
 from workbench.workspace import Workspace
@@ -77,6 +78,8 @@ def _opens(root: Path) -> Verdict:
     with closing(Workspace(root)) as workspace:
         _ = workspace.settings
         require_sound(workspace.db.conn, workspace.root / DATABASE_FILE, with_indexes=True)
+        if missing := missing_parts(workspace.db.conn):
+            return "fault", f"The database lacks {', '.join(missing)}.", MEND_DAMAGE
         if orphan := workspace.db.execute("pragma foreign_key_check").fetchone():
             return "fault", f"A row of the table {orphan[0]} refers to one that {orphan[2]} lacks.", MEND_DAMAGE
         return "ok", f"{workspace.root}, format {FORMAT_VERSION}. Its database passes the integrity check."

@@ -28,11 +28,12 @@ def test_a_wrong_password_is_refused(app, attempt):
 
 @pytest.mark.parametrize("name", ["operator", "nobody"])
 def test_guessing_is_stopped_alike_for_names_that_exist_and_names_that_do_not(attempt, name, monkeypatch):
-    checked = []
-    monkeypatch.setattr(users, "check_password_hash", lambda *pair: checked.append(pair))
+    hashed = []
+    for slow in ("check_password_hash", "generate_password_hash"):
+        monkeypatch.setattr(users, slow, lambda *given: hashed.append(given))
     spellings = [name, name.upper(), f" {name}", name.title()] * 2
     assert [attempt(spelling).status_code for spelling in spellings] == [401] * TRIES_PER_NAME + [429] * 3
-    assert len(checked) == TRIES_PER_NAME
+    assert len(hashed) == TRIES_PER_NAME
 
 
 def test_guesses_sent_at_once_gain_nothing(attempt):

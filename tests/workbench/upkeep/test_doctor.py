@@ -36,6 +36,12 @@ def test_damage_that_no_command_has_met_is_found(labelled, garble, faults, monke
     assert "workbench restore" in faults()["workspace"]
 
 
+def test_a_table_that_somebody_dropped_is_named(workspace, faults, cli):
+    workspace.db.execute("drop table tokens")
+    assert "lacks tokens" in faults()["workspace"]
+    assert "is damaged" in cli("tokens", "list", fails=True).output
+
+
 def test_each_fault_is_named_though_there_are_several(workspace, faults):
     url = f"http://127.0.0.1:{free_port()}"
     change_setting(workspace.root, "label_studio", "url", url)
