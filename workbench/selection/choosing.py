@@ -29,6 +29,8 @@ NEIGHBOURS = 16
 GATHERING_SECONDS = 20
 ALL_SECONDS = 40
 """Both are counted from the start. A round that is not full by then takes longer."""
+SEARCHING_CPU_SECONDS = 35
+"""For a rare aim. Not by the clock, or a busy computer would find less."""
 
 
 def select(
@@ -67,7 +69,7 @@ def select(
             for batch in shuffled(db, keys, random, NEIGHBOURS)
         )
         ranking, fitting = _ranking(workspace, strategy, sights), 0
-        for text, choice in _ranked(batches, ranking, size, started, progress):
+        for text, choice in _ranked(batches, ranking, size, bool(aim), started, progress):
             if is_new := repeats.admit(text):
                 reason = f"Fits {aim}. {choice.reason}" if aim else choice.reason
                 picks.append(Pick(choice.candidate.key, reason, random=False))
@@ -116,23 +118,23 @@ def _ranking(workspace: Workspace, strategy: str, sights: Sights) -> Ranking:
 
 
 def _ranked(
-    batches: Iterable[list[Abstract]], ranking: Ranking, size: int, started: float, progress: Progress
+    batches: Iterable[list[Abstract]], ranking: Ranking, size: int, is_aimed: bool, started: float, progress: Progress
 ) -> Iterator[tuple[str, Choice]]:
     """One pool after another, each with the best first, for as long as more are asked for."""
     pool: dict[int, str] = {}
-    ranked = 0
+    has_any, last_moment = False, time.thread_time() + SEARCHING_CPU_SECONDS
     progress.stage("Gathering abstracts to choose from")
     for batch in batches:
         pool.update((found.key, found.text) for found in batch)
         progress.advance(len(batch))
         seconds = time.monotonic() - started
-        # Only tagging tells whether a label is there, which would take many minutes for a whole corpus.
-        if ranking.aimed_label and ranked >= POOL and seconds > ALL_SECONDS:
+        has_any = has_any or bool(pool)
+        if is_aimed and has_any and time.thread_time() > last_moment:
             progress.note("There was no time to look through the whole corpus, so more abstracts may fit.")
             break
         if len(pool) >= (max(POOL, 2 * size) if seconds < GATHERING_SECONDS else 2 * size):
             yield from _best_of(pool, ranking, started, progress)
-            ranked, pool = ranked + len(pool), {}
+            pool = {}
     yield from _best_of(pool, ranking, started, progress)
 
 
