@@ -13,6 +13,7 @@ from pathlib import Path
 from guidelines.errors import UserError
 from workbench.faults import explain
 from workbench.files import OWNER_ONLY, UNFINISHED
+from workbench.store.abstract_words import searchable
 from workbench.store.database import FORMAT_VERSION, copy_database, known_format, require_sound, schema
 
 UPGRADES = Path(__file__).with_name("upgrades")
@@ -73,6 +74,7 @@ def _upgrade(connection: sqlite3.Connection, formats: range) -> None:
         connection.execute(statement)
     with closing(_fresh_database()) as fresh:
         _match(connection, fresh)
+    connection.create_function("searchable", 1, searchable)
     for statement in _statements(formats, "after"):
         connection.execute(statement)
     if orphan := connection.execute("pragma foreign_key_check").fetchone():

@@ -67,11 +67,11 @@ def test_a_colleague_cannot_be_locked_out(app, attempt, monkeypatch):
 
 def test_signing_in_leads_back_to_the_page_that_was_asked_for(page):
     page.get_by_role("button", name="Sign out operator").click()
-    page.goto("/records/?q=silica")
+    page.goto("/records/?words=silica")
     page.fill("#name", "operator")
     page.fill("#password", PASSWORD)
     page.keyboard.press("Enter")
-    page.wait_for_url("/records/?q=silica")
+    page.wait_for_url("/records/?words=silica")
     page.keyboard.press("Tab")
     page.get_by_role("link", name="Skip to the content").press("Enter")
     assert page.evaluate("document.activeElement.tagName") == "MAIN"

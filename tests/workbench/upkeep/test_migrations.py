@@ -68,7 +68,7 @@ def test_it_opens_whole_and_work_goes_on(old, cli):
     links = [*re.findall(r'class="nav-link" href="([^"]+)"', menu), "/rounds/?round=1"]
     assert "/users/" in links
     assert {link: site.get(link, follow_redirects=True).status_code for link in links} == dict.fromkeys(links, 200)
-    assert ("175" in site.get("/records/?q=lactic").text, "175" in site.get("/records/?q=tensile").text) == (
+    assert ("175" in site.get("/records/?words=lactic").text, "175" in site.get("/records/?words=tensile").text) == (
         True,
         False,
     )

@@ -2,7 +2,7 @@
 insert into touched_records (record) select key from published;
 
 insert into abstract_words (rowid, words)
-select key, replace(replace(replace(text, '_{', ''), '^{', ''), '}', '') from documents
+select key, searchable(text) from documents
 where key in (select document from extracted);
 
 -- Every abstract was picked at random, so any may become a validation document.
