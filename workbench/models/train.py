@@ -12,7 +12,7 @@ from training.duplicates import save_fingerprints
 from training.splitting import DEV, TEST, TRAIN
 from workbench.guidelines.versions import record_current
 from workbench.jobs.lock import heavy_work
-from workbench.models.current import MODELS_FOLDER, open_model
+from workbench.models.current import MODELS_FOLDER
 from workbench.models.data import TRAINED_ON_FILE, LabelledData, labelled_data
 from workbench.models.encoders import workspace_recipe
 from workbench.models.registry import Registration, register, unfinished_folder
@@ -42,7 +42,7 @@ def train_model(
             progress.note(f"Warning: {warning}")
         folder = unfinished_folder(workspace.root / MODELS_FOLDER, encoder)
         described = describe_data(workspace, data)
-        card = _finished_card(workspace, folder)
+        card = _finished_card(folder)
         if card is None or (card.recipe, card.data) != (recipe, described):
             from training.trainer import train
 
@@ -64,11 +64,13 @@ def train_model(
         return register(workspace, folder, card, data, progress, trained_here=True)
 
 
-def _finished_card(workspace: Workspace, folder: Path) -> Card | None:
+def _finished_card(folder: Path) -> Card | None:
     """The card of a whole model, left by a run that was interrupted after its last epoch."""
+    from training.loading import load_tagger
+
     try:
         if card := Card.load(folder):
-            open_model(folder, folder.name, card, workspace.guidelines.ontology)
+            load_tagger(folder, folder.name)  # the weights themselves, of which the graphs are made again
     except UserError:
         return None
     return card

@@ -48,6 +48,11 @@ def release(name: str) -> None:
 
 def read_batch(name: str, batch: Sequence[Pending]) -> list[Reading]:
     """What a worker runs, on this computer or on a cluster."""
+    if name not in _assigned:
+        raise UserError(
+            "A worker that joined the cluster could not be set up, and its log says why. "
+            "Install this version of the workbench on it, and run the command again."
+        )
     return _assigned[name](batch)
 
 

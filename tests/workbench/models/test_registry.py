@@ -79,6 +79,16 @@ def test_a_worse_model_waits_for_the_operator_who_can_also_go_back(trained, bad_
     assert "Choose one of model-2, model-1" in cli("models", "promote", "model-9", fails=True).stderr
 
 
+def test_on_few_documents_a_model_from_elsewhere_takes_over_only_if_it_scores_no_lower(
+    trained_once, workspace, bad_checkpoint, rows, label, cli
+):
+    label(rows(24, 27), "dev")
+    cli("models", "import", trained_once / "models/model-1")
+    assert "So few documents" in cli("models", "adopt", bad_checkpoint).stdout
+    assert current_model(workspace).name == "model-1"
+    assert "model-3 is now the current model" in cli("models", "import", trained_once / "models/model-1").stdout
+
+
 def test_the_setting_names_a_model_in_place_of_the_current_one(trained, bad_checkpoint, cli):
     cli("models", "adopt", bad_checkpoint)
     (trained.root / "workbench.toml").write_text('[training]\nmodel = "model-2"')

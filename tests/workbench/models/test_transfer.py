@@ -5,6 +5,8 @@ import zipfile
 import pytest
 
 from annotation.documents import Document
+from training.adoption import Checkpoint
+from training.optimised.report import Optimisation
 from training.word_classifier import TaggedWord, spans_from_tags
 from workbench.models.current import current_model, load_model
 from workbench.models.data import labelled_data
@@ -33,6 +35,20 @@ def test_an_adopted_pickle_becomes_safetensors_and_tags_past_its_window(workspac
     long, blank = load_model(workspace).tag([Document("long", text), Document("blank", " ")])
     assert [text[span.start : span.end] for span in long] == text.split()
     assert ({span.label for span in long}, blank) == ({"ORGANIC_MATERIAL"}, [])
+
+
+def test_an_adopted_checkpoint_tags_in_a_graph_as_in_torch(workspace, tiny_bert, rows, label, cli):
+    source = tiny_bert("BertForTokenClassification", ("O", "B-POLYMER", "I-POLYMER"))
+    label(rows(1), "dev")
+    cli("models", "adopt", source)
+    folder = workspace.root / "models/model-1"
+    assert Optimisation.of(folder).precision == "float32"
+    texts = ("", "PLA", " ".join(row["text"] for row in rows(5, 9)))
+    documents = [Document("d", text) for text in texts]
+    ours, theirs = load_model(workspace).tag(documents), Checkpoint(str(folder)).calibrated(folder, "").tag(documents)
+    assert ours == theirs
+    assert len(ours[-1]) > 5
+    assert [span.score for span in ours[-1]] == pytest.approx([span.score for span in theirs[-1]], abs=1e-4)
 
 
 def test_labels_are_mapped_on_request(workspace, tiny_bert, cli):

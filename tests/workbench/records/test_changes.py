@@ -54,3 +54,14 @@ def test_changes_that_are_no_longer_kept_are_refused_and_not_shown_as_none(run_w
     assert between(cli, 2, 4) == [("altered", 105)]
     assert "run 2 are no longer kept" in cli("runs", "changes", 1, 3, fails=True).output
     assert "too old" in site.get("/runs/2").text
+
+
+def test_what_curators_do_between_runs_is_no_change_of_a_run(run_with, cli):
+    run_with("<b>PLA</b>", "Tg", "105 °C")
+    run_with("<b>PLA</b>", "Tg", "105 °C", "density", "1.2 g/cm3")
+    cli("synonyms", "answer", "yes", "<b>PLA</b>", "polystyrene", "--label", "POLYMER", "--by", "curator-a")
+    cli("review", "edit", "d", 42, "--value", "106", "--by", "curator-a")
+    assert run_with("<b>PLA</b>", "density", "1.2 g/cm3") == (0, 0, 0)
+    assert json.loads(cli("export").stdout.splitlines()[1])["material_normalized"] == "polystyrene"
+    assert run_with("<b>PLA</b>", "Tg", "105 °C") == (0, 1, 0)
+    assert between(cli, 1, 4) == []

@@ -142,7 +142,7 @@ def test_a_fault_common_to_all_abstracts_stops_the_run_and_keeps_the_records(cli
     cli("extract")
     workspace.db.execute("delete from readings")
     monkeypatch.setattr(Extractor, "extract", lambda *_: 1 / 0)
-    assert "every abstract of a batch failed: ZeroDivisionError" in cli("extract", fails=True).output
+    assert "even a plain abstract: ZeroDivisionError" in cli("extract", fails=True).output
     assert len(exported(cli)) == 10
 
 
@@ -150,3 +150,24 @@ def test_only_a_filter_that_is_named_drops_a_labelled_abstract(cli, jsonl):
     cli("labels", "import", jsonl("labels.jsonl", [labelled("d", "XQ-1", "wobble", "3 mm")]))
     for options, records in (((), 1), (("--filter", "paper"), 0), ((), 1)):
         assert json.loads(cli("extract", "--json", *options).stdout)["records"] == records
+
+
+def test_bad_documents_do_not_stop_a_run_that_has_nothing_else_to_read(corpus, cli, jsonl, monkeypatch):
+    sound = Extractor.extract
+    monkeypatch.setattr(
+        Extractor, "extract", lambda self, text, spans: sound(self, text, spans) if "!" not in text else 1 / 0
+    )
+    cli("extract")
+    cli("import", jsonl("bad.jsonl", [{"abstract": f"PMMA has a Tg of {100 + n} °C!"} for n in range(12)]))
+    for _ in range(2):
+        report = json.loads(cli("extract", "--json").stdout)
+        assert (report["failed"], report["records"]) == (12, 2)
+
+
+def test_a_table_that_is_moved_aside_counts_as_a_change_of_rules(corpus, cli, workspace):
+    cli("extract")
+    (workspace.guidelines.folder / "unused").mkdir()
+    (workspace.guidelines.folder / "dictionaries/organics.csv").rename(
+        workspace.guidelines.folder / "unused/organics.csv"
+    )
+    assert json.loads(cli("extract", "--json").stdout)["unchanged"] == 0

@@ -1,7 +1,9 @@
 """Runs with real worker processes, a real Dask cluster and kill -9."""
 
 import json
+import os
 import re
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -12,6 +14,8 @@ import pytest
 
 from annotation.progress import SILENT, Progress
 from workbench.records import extract
+from workbench.records.planning import code_stamp
+from workbench.records.workers import read_batch
 from workbench.workspace import Workspace
 
 POLYMERS = ["PMMA", "Polystyrene", "Polyethylene", "Chitosan"]
@@ -69,6 +73,28 @@ def test_a_killed_run_shows_nothing_leaves_no_worker_and_resumes(expected, works
     assert watcher.execute("pragma integrity_check").fetchone() == ("ok",)
 
 
+def test_ctrl_c_while_workers_start_ends_them_without_a_traceback(expected, workspace):
+    """From inside the workspace, whose `guidelines` folder is then on Python's path."""
+    command = [sys.executable, "-m", "workbench", "extract", "--workers", "2"]
+    run = subprocess.Popen(command, cwd=workspace.root, stderr=subprocess.PIPE, text=True, start_new_session=True)
+
+    def workers():
+        return [child for child in psutil.Process(run.pid).children() if "spawn_main" in " ".join(child.cmdline())]
+
+    wait_until(lambda: sum(child.cpu_times().user > 0.1 for child in workers()) == 2)
+    started = workers()
+    os.killpg(run.pid, signal.SIGINT)
+    said = run.communicate()[1]
+    assert (run.returncode, said.split()[-1], "Traceback" in said) == (1, "Aborted!", False)
+    assert all(map(has_ended, started))
+
+
+def test_the_folder_that_python_starts_in_is_no_change_of_rules(workspace):
+    code = "from workbench.records.planning import code_stamp; print(code_stamp('guidelines'))"
+    inside = subprocess.check_output([sys.executable, "-c", code], cwd=workspace.root, text=True)
+    assert inside.strip() == code_stamp("guidelines")
+
+
 def test_a_dead_worker_stops_the_run_with_advice(expected, workspace, monkeypatch):
     class KillWorkers(Progress):
         def advance(self, steps=1):
@@ -93,17 +119,19 @@ def cluster(tmp_path):
         wait_until(lambda: file.exists() and file.read_text().endswith("}"))
         address = json.loads(file.read_text())["address"]
         processes += [dask("worker", address, "--nthreads", 1, "--no-nanny", "--local-directory", ".") for _ in "ab"]
-        yield address, processes[1:]
+        yield address, *processes
     finally:
         for process in processes:
             process.kill()
             process.wait()
 
 
-def test_a_cluster_gives_the_same_records_though_a_worker_dies(expected, workspace, cluster, monkeypatch):
+def test_a_cluster_gives_the_same_records_though_a_worker_dies_and_its_loss_is_told(
+    expected, workspace, cluster, monkeypatch
+):
     from distributed import Client
 
-    address, workers = cluster
+    address, scheduler, *workers = cluster
     with Client(address) as client:
         client.wait_for_workers(2, timeout=120)
 
@@ -119,6 +147,25 @@ def test_a_cluster_gives_the_same_records_though_a_worker_dies(expected, workspa
     extract.extract_records(workspace, KillOne(), scheduler=address)
     assert (workers[0].wait(), workers[1].poll()) == (-9, None)
     assert records(workspace) == expected
+
+    class EndAll(Progress):
+        def advance(self, steps=1):
+            workers[1].kill()
+
+        def note(self, message):
+            assert "no worker" in message
+            scheduler.terminate()
+
+    workspace.db.execute("delete from readings")
+    monkeypatch.setattr("workbench.records.cluster.CONNECT_SECONDS", 3)
+    with pytest.raises(extract.UserError, match=r"The cluster failed.* Run the command again"):
+        extract.extract_records(workspace, EndAll(), scheduler=address)
+    assert records(workspace) == expected
+
+
+def test_a_worker_that_could_not_be_set_up_says_what_to_do():
+    with pytest.raises(extract.UserError, match="Install this version"):
+        read_batch("never assigned", [])
 
 
 def test_a_scheduler_that_is_not_there_is_named(expected, cli, monkeypatch):
