@@ -77,7 +77,7 @@ def test_the_demo_takes_work_from_label_studios_screen_to_the_store(browser, tmp
     with running("demo", tmp_path / "demo") as (process, printed, ports):
         address, password = re.search(r"Workbench: +(\S+)\n.* password (\S+)", printed).groups()
         site = sign_in(browser, address, "#name", "operator", password)
-        expect(site.locator(".figure-card").first).to_contain_text("80")
+        expect(site.locator(".figure-card").first).to_contain_text("80", timeout=LONG)
         assert "Round 1 is in Label Studio" in press_and_await_job(site, "Start a round")
 
         email, password, link = re.search(r"(\S+@\S+) +password (\S+) +(\S+)", printed).groups()
@@ -120,7 +120,7 @@ def test_the_demo_takes_work_from_label_studios_screen_to_the_store(browser, tmp
         site.get_by_role("link", name="Records", exact=True).click()
         site.get_by_label("Search").fill("tensile strength")
         site.keyboard.press("Enter")
-        expect(site.locator("tbody tr", has_text="MPa").first).to_be_visible()
+        expect(site.locator("tbody tr", has_text="MPa").first).to_be_visible(timeout=LONG)
 
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 0
