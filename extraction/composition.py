@@ -81,6 +81,8 @@ class Composer:
         here = sample in sentence.samples
         side = sentence.compared[value.position]
         words = [w for w in _CALLED.keys() & sentence.words if sentence.compared[sentence.words.index(w)] == side]
+        if "mmm" in words and "MMM" not in self._text:  # The space group I4/mmm is no mixed matrix membrane.
+            words.remove("mmm")
         if (here and self._is_neat(sample)) or _NEAT_AFTER_VALUE.search(sentence.after(value, 5)):
             return Makeup()
         called = max(filter(None, map(_CALLED.get, words)), default=None)  # A composite outranks a blend.

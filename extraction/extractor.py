@@ -16,6 +16,7 @@ from extraction.entities import Entity, EntityNamer
 from extraction.linking.conditions import link_conditions
 from extraction.linking.lists import sample_lists, value_runs
 from extraction.linking.names import Link, link_names
+from extraction.linking.parallels import pair_numbers, parallel_samples
 from extraction.linking.samples import SampleLinker
 from extraction.linking.shared_units import settle_units
 from extraction.linking.stated import may_have_value, narrowed, rule_out, stated_links
@@ -90,6 +91,7 @@ class _Abstract:
         materials = _within(spans.materials, 0, end) if spans.first_polymer < end or not end else spans.materials
         end = max([end, *(last.end for last in materials[-1:])]) if materials is not spans.materials else len(text)
         self._samples = find_samples(text, resolver.resolve(text[:end], materials))
+        self._parallels = parallel_samples(text, self._samples)
         self._monomers = Monomers(text, self._samples, starts)
         self._linker = SampleLinker(text, self._samples, starts, resolver.reads_formulae)
         self._composer = Composer(text, self._samples, self._sentence, self._samples_in, resolver)
@@ -106,6 +108,12 @@ class _Abstract:
 
     def _samples_in(self, number: int) -> list[Sample]:
         return _within(self._samples, *self._bounds[number])
+
+    def _parallel_for(self, samples: Sequence[Sample], end: int) -> tuple[Sample, Sample] | None:
+        """The latest "A (B)" up to a sentence's end, unless that sentence names only other samples."""
+        count = bisect_left(self._parallels, end, key=lambda pair: pair[0].start)
+        pair = self._parallels[count - 1] if count else None
+        return pair if pair and (not samples or pair[0] in samples) else None
 
     def _sentence(self, number: int) -> Sentence:
         if number not in self._sentences:
@@ -128,6 +136,8 @@ class _Abstract:
             items: list[Item] = [*samples, *names]
             if has_values or amounts:
                 numbers = read_numbers(self._text, start, end, items, values, amounts)
+                if self._parallels and (pair := self._parallel_for(samples, end)):
+                    pair_numbers(self._text, numbers, pair)
                 if values is None:
                     rule_out(numbers, names)
                 items += numbers

@@ -71,6 +71,9 @@ def find_samples(text: str, materials: Iterable[Material]) -> list[Sample]:
                 last.parts.append(part)
                 last.end = end
                 last.main = min(last.parts, key=lambda part: RANK[part.material.role])
+                if len(last.parts) > 2 and any(part.material.elements for part in last.parts):
+                    # A device is written from its electrode up, and is about the layer that is named most.
+                    last.main = min(last.parts, key=lambda one: (RANK[one.material.role], -len(one.material.mentions)))
                 continue
         samples.append(Sample(start, end, span.score, parts=[part], main=part))
     return samples

@@ -86,6 +86,8 @@ class Number(Item):
     list_start: int = -1
     becomes: "Number | None" = None
     """For the first of a before-and-after pair, the second."""
+    sample: Sample | None = None
+    """The one in the same place of "1.5 (1.0) eV in A (B)"."""
 
     def written(self, text: str) -> str:
         """As in the text, with the unit that it shares with the rest of its list."""

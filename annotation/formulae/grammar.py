@@ -13,7 +13,7 @@ _ELEMENT = (
     "|P[bdrtu]?|R[behu]|S[bceimnr]?|T[abcehilm]|U|V|W|Xe|Yb?|Z[nr])"
 )
 _NUMBER = r"[0-9₀-₉]{1,4}(?:\.[0-9₀-₉]{1,6})?"
-_VARIABLE = r"(?:[-−+±]?\d?[xyzδ]|(?<=\d)[-−+]d)(?![a-z])"
+_VARIABLE = r"(?:(?:(?<=[0-9₀-₉xyzδ])[-−+±])?\d?[xyzδ]|(?<=\d)[-−+]d)(?![a-z])"
 _AMOUNT = rf"(?:_\{{[0-9.xyzδnmd+\-−±/() ]{{1,16}}\}}|(?:{_NUMBER})?(?:{_VARIABLE}){{0,3}})"
 _ATOMS = rf"(?:{_ELEMENT}{_AMOUNT})"
 _GROUP = rf"\({_ATOMS}(?:,?{_ATOMS}){{0,9}}+\){_AMOUNT}"
@@ -31,7 +31,15 @@ _SYMBOL = re.compile(_ELEMENT)
 _LATEX_SUBSCRIPT = re.compile(r"_(\w)")
 _PLAIN = str.maketrans("₀₁₂₃₄₅₆₇₈₉−", "0123456789-", "_{} ")
 _PLACEHOLDER = re.compile(r"(?:RE|Ln|Ae|Ch|Pn|TM|[MF]A|[AELMQRTXZ])(?![a-wz])'?")
-_MAY_BE_FAMILY = re.compile(r"(?<![\w{])(?=[A-Za-z]{1,12}(?:\d|_\{))[A-Z](?:[A-Za-z\d]|\.\d|_\{[^{}]{1,16}\}){3,60}")
+_MAY_BE_FAMILY = re.compile(
+    r"(?<![\w{])(?=[A-Za-z]{1,12}(?:\d|_\{))[A-Z]"
+    r"(?:[A-Za-z\d]|\.\d|_\{[^{}]{1,16}\}|\([A-Z][\w{}]{1,24}\)(?=\d|_\{)){3,60}"
+)
+_WITH_MOLECULE = re.compile(
+    rf"(?<![\w{{])(?:[(\[](?=[\w,-]{{0,12}}[A-Z])[\w,+-]{{2,20}}[)\]]{_AMOUNT}){{1,3}}(?P<frame>{_COMPOUND})(?![\w{{])"
+)
+_SHARE = r"(?:\d{1,2}(?:\.\d{1,3})?(?: ?(?:(?:wt|at)\.? ?)?% ?)?)?"
+_SYSTEM = re.compile(rf"(?<![\w{{-]){_ELEMENT}(?:[-–]{_SHARE}{_ELEMENT}(?![a-z])){{1,11}}+(?![\w{{^]|[-–](?:dop|co))")
 _REAL_PART = re.compile(r"[A-Z][a-w]|O(?:_\{)?\d")
 _VALENCE = re.compile(r"\((?:I{1,3}|I?V|VI{1,3})\)")
 
@@ -95,7 +103,18 @@ def find_formulae(text: str) -> Iterator[tuple[int, int]]:
 
 
 def find_families(text: str) -> Iterator[tuple[int, int]]:
-    """Formulae in which letters stand for a choice of elements or for a molecule: RFe_{2}O_{4}, FASnI3."""
+    """Names that are made of symbols and have no one composition.
+
+    Letters may stand for a choice of elements or for a molecule, as in RFe_{2}O_{4}, FASnI3 and (PEA)2PbI4, or the
+    elements may only be listed, as in Ti-Nb-O and Ti-6Al-4V.
+    """
+    for match in _WITH_MOLECULE.finditer(text):
+        if is_formula(match["frame"]):
+            yield match.span()
+    for match in _SYSTEM.finditer(text):
+        symbols = _SYMBOL.findall(match[0])
+        if len(set(symbols)) == len(symbols) and max(map(len, symbols)) > 1:  # Not Si-O-Si, nor I-V.
+            yield match.span()
     for match in _MAY_BE_FAMILY.finditer(text):
         filled, count = _PLACEHOLDER.subn("La", match[0])
         if 0 < count < 3 and _REAL_PART.search(_PLACEHOLDER.sub("", match[0])) and is_formula(filled):

@@ -16,6 +16,13 @@ _POLYMER_TOPICS = re.compile(
     r"lend|omposite|embrane|caffold|lectrolyte|lectrosp|lass transition|ensile|olecular weight|elting|ib(?:er|re)|"
     r"odulus|[TM]_\{[gmnw]\}"
 )
+_COINED = re.compile(
+    r"(?:\b(?:allotrope|polymorph|monolayer|material|compound|nanosheet|(?:super)?lattice)s?,? \(?"
+    r"(?:named|termed|dubbed|called)(?: as)? (?P<after>(?=\S{0,30}?(?:[A-Z]|[ey]ne\b))\w[\w-]{1,30}\w)(?= ?[,.;()]))"
+    r"|(?<![\w-])(?P<before>\w[\w-]{2,30}[ey]ne)(?: \([^()]{2,12}\))?, an? (?:[\w()-]+ ){1,6}"
+    r"(?:allotrope|polymorph|monolayer|(?:super)?lattice)\b"
+)
+_COINING_WORDS = ("named", "termed", "dubbed", "called", "allotrope", "ne, a")
 _PLURAL = re.compile(r"[^su]s")
 
 
@@ -71,7 +78,13 @@ class MaterialFinder:
             is_element = hit.term.label == self._formula.label and len(elements_of(hit.term.standard_name)) == 1
             if is_element and (end := chemical_names.with_anion(text, hit.end)) > hit.end:
                 stretches.append((hit.start, end))
-        return [Hit(start, end, self._formula) for start, end in stretches]
+        hits = [Hit(start, end, self._formula) for start, end in stretches]
+        if any(word in text for word in _COINING_WORDS):  # "A carbon allotrope, named pentagraphene"
+            for name in sorted({match["after"] or match["before"] for match in _COINED.finditer(text)})[
+                :MOST_DEFINITIONS
+            ]:
+                hits += occurrences(text, name, self._formula)
+        return hits
 
     def _guesses(self, text: str, known: set[str]) -> Iterator[Hit]:
         yield from (Hit(*code, self._polymer, abbreviated=True) for code in chemical_names.polymer_codes(text))

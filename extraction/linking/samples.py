@@ -41,6 +41,7 @@ WEIGHTS = {
     "constituent": -4.0,
     "part of a compound": -9.0,
     "beside the sample": -2.5,
+    "background": -2.0,
     # In another sentence.
     "earlier": -1.5,
     "sentences back": -0.9,
@@ -91,15 +92,19 @@ class SampleLinker:
     """For one abstract, whose sentences come in order."""
 
     def __init__(self, text: str, samples: list[Sample], sentence_starts: list[int], are_formulae: bool) -> None:
-        self._text, self._samples, self._sentence_starts = text, samples, sentence_starts
-        self._starts = [sample.start for sample in samples]
+        self._text, self._sentence_starts = text, sentence_starts
         self._traits: dict[Sample, Evidence] = {}
         self._last: Sample | None = None
         self._has_polymer = any(sample.main.material.role in POLYMERIC for sample in samples)
         self._compounds = Compounds(text, samples) if are_formulae and not self._has_polymer else None
+        self._samples = list(filter(self._compounds.carries_over, samples)) if self._compounds else samples
+        """Those that may have a value in another sentence."""
+        self._first_start = samples[0].start if samples else 0
+        self._starts = [sample.start for sample in self._samples]
 
     def link(self, sentence: Sentence, links: Sequence[Link], earlier_lists: list[list[Sample]]) -> list[Choice]:
         listed = pair_off(sentence, links, earlier_lists, is_any_material=self._compounds is not None)
+        listed |= {link: link.value.sample for link in links if link.value.sample}
         ties = direct_ties(sentence, links)
         elsewhere = {} if self._has_subject(sentence, links[0].value) else self._elsewhere(sentence)
         choices: list[Choice] = []
@@ -131,7 +136,7 @@ class SampleLinker:
             if choices[-1].sample:
                 hosts[link.value.position + 1] = choices[-1].sample
         for link, choice in zip(links, choices, strict=True):
-            if choice.sample and not sentence.compared[link.value.position]:
+            if choice.sample and not sentence.compared[link.value.position] and not link.value.sample:
                 self._last = choice.sample
         return choices
 
@@ -180,10 +185,12 @@ class SampleLinker:
                     "sentences back": math.log(min(back or 1, 5)),
                     "mentions back": math.log1p(len(seen)),
                     "same form": same_form,
+                    "background": self._compounds is not None and self._compounds.is_background(sample, sentence.start),
                     "had last value": self._last is not None and self._last.main.material is sample.main.material,
                 }
                 seen.add(identity)
-        if not any(sample.main.material.role in POLYMERIC for sample in found):
+        is_ruled_out = self._compounds and not found and self._first_start < sentence.start
+        if not is_ruled_out and not any(sample.main.material.role in POLYMERIC for sample in found):
             following = bisect_left(self._starts, sentence.end)
             for sample in self._samples[following : following + 4]:
                 found[sample] = self._traits_of(sample) | {"later": 1}

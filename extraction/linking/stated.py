@@ -23,20 +23,22 @@ _LINKS = re.compile(
     r"\b(?:is|was|are|were|be|being|becomes?|reach\w*|exceed\w*|remains?|equals?|spann?\w*|from|between|to|as|over|above|below"
     r"|range(?: of)?|(?:M|values?|order|magnitudes?|sizes?|widths?|maximum|minimum) of|\w+ed at|near)$"
 )
-_WITH_SYMBOL = re.compile(r"(?:(?:of|is|was|[,(]) )?[^\sV]{1,5}(?: _ \w+)? ?=?")
+_WITH_SYMBOL = re.compile(r"(?:(?:of|is|was|[,(]) )?(?!(?:and|or|but|with|while)$)[^\sV]{1,5}(?: _ \w+)? ?=?")
 _IN_APPOSITION = re.compile(r"(?:(?:[a-z]+|[-M]) ){0,4}(?::|\((?:(?: [^\sV]{1,5}){1,3} =)?)|(?:\w+ ){0,2}at")
 _OTHER_SUBJECT = re.compile(
     r"\b(?:while|whereas|but|and|with|[;,]) (?:the|an?|its|their) "
     r"(?!(?:\w+ ){0,2}(?:values?|one|M|magnitude|size|width)\b)"
     r"|\b(?:(?<!N )energ(?:y|ies)|features?|peaks?|errors?|mae|rmse|accuracy|shifts?|levels?|states?"
     r"|splitting|modes?|edge|emission|excitons?|photons?|barriers?|bandwidth|differences?|corrections?"
-    r"|thickness|pressures?|fields?)\b"
+    r"|thickness|pressures?|fields?)\b|(?<!perform)(?:ivity|bility|ance|ness) \($"
 )
 _DESCRIBES_NAME = re.compile(r"(?:- )?(?:(?!and|or|with|at|of|in|to|the|while|but)[a-z]+)?|(?:for|as) (?:the|its)")
 _CONTINUES = re.compile(
     r"(?:\b(?:to|and|or|vs|versus|than|M|M is|M was|compared with|values? of|\w+ one of)"
     r"|[,;(]|\b(?:it|that of M) \w+s)$"
 )
+_AMONG_ELEMENTS = re.compile(r"(?:\b(?!T[a-z])[A-Z][a-z],(?: and| or)?|\b(?:RE?|Ln) ?=) $")
+"""Thulium is no melting temperature."""
 _NOT_ITSELF = re.compile(
     r"(?:\b(?:in|sub|mid|mini|above|below)-|\b(?:shifts?|renormali[sz]ation) (?:of|in) (?:the |its )?)$",
     re.IGNORECASE,
@@ -60,6 +62,8 @@ def narrowed(text: str, span: Span, index: PropertyIndex) -> Span:
 def may_have_value(text: str, name: Name) -> bool:
     """A name that the table lacks may be a quality such as "metallic", unless its number follows it at once."""
     if _NOT_ITSELF.search(text, max(name.start - 28, 0), name.start) or _ONLY_DESCRIBES.match(text, name.end):
+        return False
+    if name.text in ("Tm", "Tc", "Pr") and _AMONG_ELEMENTS.search(text, max(name.start - 10, 0), name.start):
         return False
     return bool(name.meaning.entries) or (name.marked and bool(_TAKES_VALUE.match(text, name.end)))
 
@@ -110,7 +114,7 @@ def _is_stated(sentence: Sentence, link: Link) -> bool:
 
 
 def _continues(sentence: Sentence, earlier: Link, link: Link) -> bool:
-    if earlier.run == link.run:
+    if earlier.run == link.run or (earlier.value.sample and link.value.sample and earlier.name is link.name):
         return True
     if earlier.name is not link.name or not link.value.unit:
         return False

@@ -66,6 +66,51 @@ def test_records(tag, extractor, text, expected):
 
 
 @pytest.mark.parametrize(
+    ("introduction", "material"),
+    [
+        ("We grew CrN on a MgO substrate. The MgO was cleaned first.", "CrN"),
+        ("We reduced BaTiO3, using CaH2 as a getter.", "BaTiO3"),
+        ("We grew EuB6 from molten Al and then removed NaCl.", "EuB6"),
+        ("ThCr2Si2-type phases abound. We grew one.", None),
+        ("We report a new carbon allotrope. Its carbon layers buckle.", None),
+        ("We report a carbon allotrope, named tetrahexene.", "tetrahexene"),
+        ("We present Argentene, a new two-dimensional silver allotrope.", "Argentene"),
+        ("The layers were covered with gold. We then heated them.", None),
+        ("We grew tellurium nanowires.", "tellurium"),
+        ("We study defects in silicon.", "silicon"),
+        ("We made Ti-Nb-O coatings.", "Ti-Nb-O"),
+        ("We made Mg-1.5 wt.%Mn rods.", "Mg-1.5 wt.%Mn"),
+        ("We made Fe-Co-doped ZnO.", "ZnO"),
+        ("Hydrides such as H3S are known. H3S is hot. Here we study a layer of ZnO.", "ZnO"),
+        ("We study Cu2O in an FTO/TiO2/Cu2O/Au cell.", "Cu2O"),
+        ("We study Na_{x}M_{2}(PO_{4})_{3}.", "Na_{x}M_{2}(PO_{4})_{3}"),
+        ("We made (PEA)_{2}PbI_{4} films.", "(PEA)_{2}PbI_{4}"),
+    ],
+)
+def test_which_material_carries_over_to_the_next_sentence(tag, extractor, introduction, material):
+    text = f"{introduction} The band gap is 1.2 eV."
+    assert [record.material for record in extractor.extract(text, tag(text))] == [material]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The band gap is 1.5 (1.0) eV for GaAs (InP).", [("GaAs", 1.5), ("InP", 1)]),
+        ("CrI3 (CrBr3) has a Curie temperature of 61 K (33 K).", [("CrI3", 61), ("CrBr3", 33)]),
+        ("We study SnSe (SnS). The ZT is 2.6 (1.1) at 900 K.", [("SnSe", 2.6), ("SnS", 1.1)]),
+        ("Titania (TiO2) has a band gap of 3.2 eV (300 K).", [("TiO2", 3.2)]),
+        ("The ZT of SnSe is 2.6 (0.3).", [("SnSe", 2.6)]),
+        ("The SrTiO3 substrate has a band gap of 3.2 eV.", [("SrTiO3", 3.2)]),
+        ("We made Ti-6Al-4V with a hardness of 3 GPa.", [(None, 3)]),
+        ("We cooled RFeO3, with R = Er, Tm, and Yb from 3 K to 300 K.", []),
+        ("MnSe shows magnetoresistance (20%) and electroresistance (50%).", [("MnSe", 20)]),
+    ],
+)
+def test_whose_value_it_is(tag, extractor, text, expected):
+    assert [(one.material_normalized, one.value) for one in extractor.extract(text, tag(text))] == expected
+
+
+@pytest.mark.parametrize(
     ("material", "normal"),
     [("cubic β-SiC (x = 1)", "SiC"), ("TiO_{2", "TiO2"), ("α-Fe", "Fe"), ("Fe nitride", None), ("WS2-MoS2", None)],
 )
@@ -75,8 +120,9 @@ def test_a_models_loose_spans_still_give_standard_names(extractor, material, nor
     assert (record.property, record.material_normalized) == ("band gap", normal)
 
 
-def test_an_element_of_the_formula_is_no_component(tag, extractor):
-    for sample, composition in (("Al1-xScxN with 30 at% Sc", "neat"), ("The TiO2/CdS film", "composite")):
+def test_an_element_of_the_formula_or_a_space_group_makes_no_composite(tag, extractor):
+    samples = {"Al1-xScxN with 30 at% Sc": "neat", "The I4/mmm phase of SnO": "neat", "The TiO2/CdS film": "composite"}
+    for sample, composition in samples.items():
         text = f"{sample} has a band gap of 3 eV."
         (record,) = extractor.extract(text, tag(text))
         assert record.composition == composition
