@@ -10,11 +10,12 @@ import numpy as np
 
 from annotation.abbreviations import find_abbreviations, is_short_form
 from extraction.materials.resolver import MATERIAL_ROLES, POLYMER_ROLES
+from extraction.units import Conversion
 from extraction.usual_units import usual_conversions
 from guidelines.ontology import Role
 from guidelines.polymers import PolymerTable, load_polymers
-from guidelines.properties import load_properties
-from workbench.records.usual_units import NUMBER_FIELDS, converted_rows
+from guidelines.properties import Property, load_properties
+from workbench.records.usual_units import NUMBER_FIELDS, POINTS, converted_rows
 from workbench.store.entities import read_array
 from workbench.store.records import REPORTED_UNIT
 from workbench.synonyms.names import Node, extracted_names, namer_of
@@ -34,7 +35,7 @@ def rename_records(
     db, renamer = workspace.db, _Renamer(workspace, names)
     mentions = _mentions(workspace, names, naming, documents)
     columns = ", ".join(
-        ("key", "document", "material", "unit", "as_reported", "ungrouped", "review", "correction", *CELLS)
+        ("key", "document", "material", *NUMBER_FIELDS, "as_reported", "ungrouped", "review", "correction", *CELLS)
     )
     properties = set()
     for row in list(db.query(f"select {columns} from extracted where document {_AMONG}", [json.dumps([*mentions])])):
@@ -75,7 +76,7 @@ class _Renamer:
     def __init__(self, workspace: Workspace, names: Mapping[Node, str]) -> None:
         self._workspace, self._names, self._namer = workspace, names, namer_of(workspace)
         self._roles = workspace.guidelines.ontology.roles
-        self._fits, self._means_another = cache(self._unit_fits), cache(self._is_defined_otherwise)
+        self._conversion, self._means_another = cache(self._to_listed_unit), cache(self._is_defined_otherwise)
         self._identities: dict[str, set[str]] = defaultdict(set)
         for node, name in names.items():
             self._identities[name] |= {node.identity, self._namer.identity(node.label, name)}
@@ -98,10 +99,9 @@ class _Renamer:
             if part.get("normalized") is None and (node := named(part["material"], MATERIAL_ROLES)):
                 part["normalized"] = self._names[node]
                 row["components"] = json.dumps(components, ensure_ascii=False)
-        if (node := named(row["property"], [Role.PROPERTY])) and row["property"] not in self._units:
-            unit = json.loads(row["as_reported"] or "{}").get("unit", row["unit"])
-            if self._fits(self._names[node], unit):
-                row["property"] = self._names[node]
+        node = None if row["property"] in self._listed else named(row["property"], [Role.PROPERTY])
+        if node and self._may_measure(self._names[node], row | json.loads(row["as_reported"] or "{}")):
+            row["property"] = self._names[node]
         return row
 
     def _is_defined_otherwise(self, document: int, written: str, node: Node) -> bool:
@@ -113,19 +113,25 @@ class _Renamer:
         defined = (self._namer.identity(node.label, one.long) for one in find_abbreviations(text, written.__eq__))
         return any(all(member not in long for member in members) for long in defined)
 
-    def _unit_fits(self, name: str, unit: str | None) -> bool:
-        """A value in pascals is no temperature, whatever it was called."""
-        if name not in self._units or unit in (None, self._units[name]):
+    def _may_measure(self, name: str, reported: Row) -> bool:
+        """A value in pascals is no melting temperature, whatever it was called, and nor is one of 9,000 K."""
+        listed, unit = self._listed.get(name), reported["unit"]
+        if listed is None or unit is None:
             return True
-        return bool(usual_conversions(self._workspace.guidelines, {(name, unit): 1}))
+        step = Conversion(unit) if unit == listed.unit else self._conversion(name, unit)
+        points = (reported[point] for point in POINTS if reported[point] is not None)
+        return step is not None and all(listed.low <= step.value(point) <= listed.high for point in points)
+
+    def _to_listed_unit(self, name: str, unit: str) -> Conversion | None:
+        return usual_conversions(self._workspace.guidelines, {(name, unit): 1}).get((name, unit))
 
     @cached_property
     def _polymers(self) -> PolymerTable:
         return load_polymers(self._workspace.guidelines)
 
     @cached_property
-    def _units(self) -> dict[str, str]:
-        return {entry.name: entry.unit for entry in load_properties(self._workspace.guidelines)}
+    def _listed(self) -> dict[str, Property]:
+        return {entry.name: entry for entry in load_properties(self._workspace.guidelines)}
 
 
 def _edited_cells(workspace: Workspace, row: Row) -> set[str]:

@@ -56,11 +56,14 @@ def test_a_standard_name_outranks_a_commoner_one_and_brings_its_class(say, cells
 
 
 def test_a_joined_property_gets_the_standard_unit_until_it_is_undone(workspace, cli, say, cells, extract):
-    extract(x="We found that [P zorbex] has a [N vitrifying point] of [V 5 MPa].")
+    extract(
+        x="We found that [P zorbex] has a [N vitrifying point] of [V 5 MPa].",
+        y="We found that [P zorbex] has a [N vitrifying point] of [V 9000 K].",
+    )
     say("yes", "vitrifying point", "glass transition temperature")
     joined = cells("property", "value", "unit")
     assert joined["e"] == ("glass transition temperature", 100, "degC")
-    assert joined["x"] == ("vitrifying point", 5, "MPa")
+    assert (joined["x"], joined["y"]) == (("vitrifying point", 5, "MPa"), ("vitrifying point", 9000, "K"))
     keys = [row["key"] for row in rows(workspace)]
     extract()
     assert cells("property", "value", "unit") == joined and [row["key"] for row in rows(workspace)] == keys
