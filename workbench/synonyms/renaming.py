@@ -28,10 +28,13 @@ _AMONG = "in (select value from json_each(?))"
 
 def rename_records(
     workspace: Workspace, names: Mapping[Node, str], naming: Collection[Node], documents: Collection[int] = ()
-) -> None:
-    """Rows of any run get these groups' `names` and no others, in `documents` and in those `naming` such nodes."""
+) -> set[str]:
+    """Rows of any run get these groups' `names` and no others, in `documents` and in those `naming` such nodes.
+
+    Returns the properties that gained or lost a record, whose units are yet to be converted.
+    """
     if not naming and not documents:
-        return
+        return set()
     db, renamer = workspace.db, _Renamer(workspace, names)
     mentions = _mentions(workspace, names, naming, documents)
     columns = ", ".join(
@@ -49,8 +52,7 @@ def rename_records(
             _update(workspace, row["key"], cells)
         if row["property"] != cells["property"]:
             properties |= {row["property"], cells["property"]}
-    if properties:
-        _convert_units(workspace, properties)
+    return properties
 
 
 def _mentions(
@@ -148,10 +150,13 @@ def _edited_cells(workspace: Workspace, row: Row) -> set[str]:
     return edited | {"material_normalized", "polymer_class"} if edited & {"material", "material_normalized"} else edited
 
 
-def _convert_units(workspace: Workspace, properties: Collection[str]) -> None:
+def convert_units(workspace: Workspace, properties: Collection[str]) -> None:
     """As the end of a run does, but in place and for these properties only."""
+    if not properties:
+        return
     groups = workspace.db.execute(
-        f"""select property, {REPORTED_UNIT}, unit, count(*) filter (where removed_in is null) from extracted
+        f"""select property, {REPORTED_UNIT}, unit,
+        count(*) filter (where removed_in is null and review is not 'overruled') from extracted
         where property {_AMONG} and unit is not null group by 1, 2, 3""",
         (json.dumps([*properties]),),
     ).fetchall()
