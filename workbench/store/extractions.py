@@ -74,7 +74,8 @@ class Run:
         said = ", ".join(f"{count:,} {what}" for what, count in remarks.items() if count)
         changes = f" Records since the last run: {self.added:,} added, {self.lost:,} lost, {self.altered:,} altered."
         return (
-            f"Extracted {self.records:,} records from {self.read:,} abstracts with {self.tagger}"
+            f"Extracted {self.records:,} record{'s' * (self.records != 1)} "
+            f"from {self.read:,} abstract{'s' * (self.read != 1)} with {self.tagger}"
             + (f" ({said})." if said else ".")
             + (changes if self.run > 1 else "")
         )
