@@ -44,7 +44,7 @@ def review() -> None:
 @top_option
 @json_option
 def queue(property: str, refresh: bool, top: int, as_json: bool) -> None:
-    """List outliers, and papers that contradict each other."""
+    """List outliers, papers that contradict each other, and new readings of rejected values."""
     from workbench.cli.terminal import print_table
     from workbench.curation.doubts import find_doubts
     from workbench.curation.queue import open_doubts
@@ -91,7 +91,7 @@ def confirm(**given: Any) -> None:
 @review.command()
 @decision_options
 def reject(**given: Any) -> None:
-    """Take a value out of the records, now and after later extractions."""
+    """Take a record out, now and whenever a later extraction finds it again."""
     _decide("rejected", **given)
 
 

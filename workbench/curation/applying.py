@@ -1,18 +1,19 @@
 """Making the records agree with the decisions that stand.
 
-A decision is about a place in a paper's text: that of the value. Whatever the tagger makes of that place, now or
-later, is overruled, and a confirmed or edited record is a row of its own that owes nothing to the tagger.
+A decision is about a place in a paper's text: that of the value. A confirmed or edited record is a row of its own,
+which overrules whatever the tagger makes of that place, now or later. A rejection overrules only what repeats it.
 """
 
 import json
-from collections.abc import Collection
+from functools import cache
 
 from sqlite_utils import Database
 
 from guidelines.properties import load_properties
 from workbench.curation.places import Place, moved_row, same_place
+from workbench.curation.rejections import Listed, overlaps, repeats
 from workbench.store.abstract_words import index_abstracts
-from workbench.store.corrections import Row, document_text, variants
+from workbench.store.corrections import Row, document_text, seen_versions, variants
 from workbench.store.records import ROW_FIELDS
 from workbench.workspace import Workspace
 
@@ -21,8 +22,7 @@ KEPT = ("confirmed", "edited")
 
 def apply_decisions(workspace: Workspace, run: int) -> None:
     """In a run's last transaction: after the rows of replaced variants are retired, before units and synonyms."""
-    db = workspace.db
-    listed = {entry.name for entry in load_properties(workspace.guidelines)}
+    db, listed = workspace.db, _listed_properties(workspace)
     papers = db.execute(
         "select distinct coalesce(variant_of, key) from documents where key in (select document from corrections)"
     )
@@ -32,23 +32,26 @@ def apply_decisions(workspace: Workspace, run: int) -> None:
         _reconcile(db, documents, rows, paper, run, listed)
 
 
-def apply_at_once(db: Database, document: int) -> None:
+def apply_at_once(workspace: Workspace, document: int) -> None:
     """For one paper, in the records that readers see and in those of a run under way."""
+    db = workspace.db
     documents = variants(db, document)
     (run,) = db.execute("select run from published_run").fetchone()
     rows = _rows(db, documents)
     shown = (row["document"] for row in rows if row["added_in"] <= run and row["review"] not in KEPT)
-    _reconcile(db, documents, rows, next(shown, document), run, ())
+    _reconcile(db, documents, rows, next(shown, document), run, _listed_properties(workspace))
 
 
-def _reconcile(
-    db: Database, documents: list[int], rows: list[Row], home: int, run: int, listed: Collection[str]
-) -> None:
+def _listed_properties(workspace: Workspace) -> Listed:
+    return cache(lambda: {entry.name for entry in load_properties(workspace.guidelines)})
+
+
+def _reconcile(db: Database, documents: list[int], rows: list[Row], home: int, run: int, listed: Listed) -> None:
     """Kept records that are missing from `rows` are added to the wording `home`, as of `run`."""
     decisions = list(
         db.query(
-            """select key, document, value_start, value_end, materials, kept from standing_corrections
-            where document in (select value from json_each(?)) order by key""",
+            """select key, subject, document, value_start, value_end, materials, wrong_span, kept
+            from standing_corrections where document in (select value from json_each(?)) order by key""",
             [json.dumps(documents)],
         )
     )
@@ -59,7 +62,11 @@ def _reconcile(
     overruled: dict[int, Row] = {}
     for decision in decisions:
         there = [row for row in extracted if _is_at(row, places[decision["key"], row["document"]])]
-        for row in _meant(json.loads(decision["materials"]), there):
+        meant = _meant(json.loads(decision["materials"]), there)
+        if meant and not decision["kept"]:
+            versions, wrong_span = seen_versions(db, decision["subject"]), decision["wrong_span"]
+            meant = [row for row in meant if any(repeats(row, seen, wrong_span, listed) for seen in versions)]
+        for row in meant:
             overruling[row["key"]], overruled[decision["key"]] = decision["key"], row
     for row in extracted:
         if (key := overruling.get(row["key"])) != row["correction"]:
@@ -98,27 +105,22 @@ def _meant(materials: dict[str, list[Row]], rows: list[Row]) -> list[Row]:
 
 def _likeness(row: Row, materials: list[Row]) -> int:
     def of(other: Row) -> int:
-        is_placed = other["document"] == row["document"] and None not in (other["material_end"], row["material_end"])
-        overlaps = (
-            is_placed
-            and row["material_start"] < other["material_end"]
-            and other["material_start"] < row["material_end"]
-        )
         is_synonym = (
             row["material_normalized"] is not None and row["material_normalized"] == other["material_normalized"]
         )
-        return int(4 * (row["material"] == other["material"]) + 2 * overlaps + is_synonym)
+        return int(4 * (row["material"] == other["material"]) + 2 * overlaps(row, other, "material") + is_synonym)
 
     return max(map(of, materials), default=0)
 
 
-def _names_learnt_since(kept: Row, extracted: Row, listed: Collection[str]) -> Row:
+def _names_learnt_since(kept: Row, extracted: Row, listed: Listed) -> Row:
     """Confirming a record must not cut it off from a standard name that the tables give its very words later."""
     extracted = extracted | json.loads(extracted["ungrouped"] or "{}")  # A synonym group's name can be taken back.
     names = []
     if kept["material_normalized"] is None and kept["material"] == extracted["material"]:
         names += ["material_normalized", "polymer_class"] if extracted["material_normalized"] else []
-    is_unlisted = kept["property"] not in listed and extracted["property"] in listed
+    old, new = kept["property"], extracted["property"]
+    is_unlisted = old != new and old not in listed() and new in listed()
     if is_unlisted and kept["property_text"] == extracted["property_text"] and not extracted["flag"]:
         names.append("property")
     return {name: extracted[name] for name in names}

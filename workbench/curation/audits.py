@@ -13,6 +13,7 @@ from workbench.search.query import Query
 from workbench.search.selecting import open_search
 from workbench.store import audits as store
 from workbench.store.audits import Audit, Item
+from workbench.store.corrections import rejections_until
 from workbench.store.database import transaction
 from workbench.store.record_index import indexed_records
 from workbench.store.records import records_by_key
@@ -97,7 +98,7 @@ def audit_report(db: Database, audit: Audit) -> AuditReport:
     by_property: dict[str, list[Item]] = {}
     for item in sorted(items, key=lambda item: item.property):
         by_property.setdefault(item.property, []).append(item)
-    caveats = _sample_caveats(audit, items)
+    caveats = _sample_caveats(audit, items) + _curation_caveats(db, audit, items)
     if not is_current:
         cause = f"Extraction {run} has run" if run != audit.run else "Records have been corrected or renamed"
         caveats.append(
@@ -135,14 +136,22 @@ def _sample_caveats(audit: Audit, items: Sequence[Item]) -> list[str]:
         caveats.append(
             f"Answered “unsure”, and so not counted: {found.unsure:,}. If all are wrong, precision is {worst:.1%}."
         )
-    if reviewed := sum(item.reviewed for item in items):
-        rest = Precision.of([item for item in items if not item.reviewed])
-        caveats.append(
-            f"Confirmed or edited by a curator before they were drawn: {reviewed:,} of {found.sampled:,} items. "
-            "So this measures the curated records, not the tagger."
-            + ("" if rest.precision is None else f" Of the others, {rest.precision:.1%} were right.")
-        )
     return caveats
+
+
+def _curation_caveats(db: Database, audit: Audit, items: Sequence[Item]) -> list[str]:
+    """Rejected records cannot be drawn, so not even the unreviewed items are a fair sample of the tagger's work."""
+    reviewed, rejected = sum(item.reviewed for item in items), rejections_until(db, audit.created_at, audit.property)
+    if not (reviewed or rejected):
+        return []
+    caveat = (
+        f"Records that curators had rejected before the draw: {rejected:,}. Items that they had confirmed or edited: "
+        f"{reviewed:,} of {len(items):,}. So this measures the curated records, not the tagger."
+    )
+    rest = Precision.of([item for item in items if not item.reviewed]).precision
+    if reviewed and rest is not None:
+        caveat += f" Of the other items, {rest:.1%} were right."
+    return [caveat]
 
 
 def _population(frame: pd.DataFrame, property: str | None) -> pd.DataFrame:

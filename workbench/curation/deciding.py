@@ -85,7 +85,7 @@ def decide(
                 left = {name: cell for name, cell in json.loads(ungrouped).items() if name not in cells}
                 kept["ungrouped"] = json.dumps(left) if left else None
         key = store.add_correction(db, action, seen, kept and kept | {"confidence": 1.0}, curator, note, wrong_span)
-        apply_at_once(db, document)
+        apply_at_once(workspace, document)
         return _numbered(db, key)
 
 
@@ -99,7 +99,7 @@ def undo(workspace: Workspace, key: int, curator: str) -> str:
         if not correction.stands:
             raise UserError(f"A later decision about the same record has replaced decision {key}. Undo that one first.")
         store.mark_undone(db, key, curator)
-        apply_at_once(db, correction.document)
+        apply_at_once(workspace, correction.document)
         apply_to_documents(workspace, store.variants(db, correction.document))
     return f"Undid decision {key}, which {correction.action} {in_words(correction.seen)}."
 

@@ -1,10 +1,12 @@
 """The doubtful records that are still waiting for a curator."""
 
+import json
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from sqlite_utils import Database
 
+from workbench.curation.wording import in_words
 from workbench.search.units import readable_unit
 from workbench.search.wording import figure
 from workbench.store.records import records_by_key
@@ -12,45 +14,55 @@ from workbench.store.records import records_by_key
 _RIVAL = """select key from published where document = other_document and value_start = other_start
     and +value = against and +property = doubts.property and +material_normalized = record.material_normalized
     and composition = 'neat'"""
-_OPEN = f"""from doubts cross join published as record on record.document = doubts.document
+_DOUBTED = f"""from doubts cross join published as record on record.document = doubts.document
         and record.value_start = doubts.value_start and +record.material = doubts.material
     where record.review is null and :property in ('', doubts.property)
         and (other_document is null or exists ({_RIVAL}))"""
+# Not the records that shared the value all along, which the curator saw and left.
+_REREAD = """select record.key, record.property, max(seen) as seen
+    from standing_corrections as rejection cross join published as record on record.document = rejection.document
+        and record.value_start < rejection.value_end and rejection.value_start < record.value_end
+    where action = 'rejected' and record.review is null and :property in ('', +record.property)
+        and not exists (select 1 from json_each(materials, '$.others') as other
+            where json_extract(other.value, '$.material') is record.material)
+    group by record.key"""
+_OPEN = f"""with reread as materialized ({_REREAD})
+    select key, property, null as rival, null as papers, null as against, seen, 0 as rank from reread
+    union all select record.key, doubts.property, ({_RIVAL}), papers, against, null, rank {_DOUBTED}
+        and record.key not in (select key from reread)"""
 
 
 @dataclass(frozen=True)
 class Doubt:
     record: dict[str, Any]
-    papers: int
-    against: float
-    """In the record's unit: the median of the papers, or the other paper's value."""
-    other: dict[str, Any] | None
-    """The record that it contradicts; None for an outlier."""
-
-    @property
-    def kind(self) -> str:
-        return "contradiction" if self.other else "outlier"
-
-    @property
-    def reason(self) -> str:
-        amount = f"{figure(self.against, 4)} {readable_unit(self.record['unit'])}".strip()
-        if self.other:
-            return f"Another paper, {self.other['doi'] or self.other['id']}, reports {amount}."
-        return f"The median of {self.papers:,} papers is {amount}."
+    kind: Literal["outlier", "contradiction", "reread"]
+    reason: str
+    other: dict[str, Any] | None = None
+    """The record that it contradicts."""
 
 
 def open_doubts(db: Database, most: int, offset: int = 0, property: str = "") -> list[Doubt]:
-    """The worst first. Never a record that was decided on, nor one whose rival has been rejected or mended."""
+    """New readings of rejected values, then the worst first.
+
+    Never a record that was decided on, nor one whose rival has been rejected or mended.
+    """
     rows = db.execute(
-        f"select record.key, ({_RIVAL}), papers, against {_OPEN} order by rank limit :most offset :offset",
+        f"select key, rival, papers, against, seen from ({_OPEN}) order by rank, key limit :most offset :offset",
         {"property": property, "most": most, "offset": offset},
     ).fetchall()
     found = {record["key"]: record for record in records_by_key(db, [key for row in rows for key in row[:2] if key])}
-    return [
-        Doubt(found[key], papers, against, found.get(rival)) for key, rival, papers, against in rows if key in found
-    ]
+    return [_doubt(found[key], found.get(rival), *grounds) for key, rival, *grounds in rows if key in found]
 
 
 def open_by_property(db: Database) -> dict[str, int]:
-    rows = db.execute(f"select doubts.property, count(*) {_OPEN} group by 1 order by 2 desc, 1", {"property": ""})
+    rows = db.execute(f"select property, count(*) from ({_OPEN}) group by 1 order by 2 desc, 1", {"property": ""})
     return dict(rows.fetchall())
+
+
+def _doubt(record: dict[str, Any], other: dict[str, Any] | None, papers: int, against: float, seen: str) -> Doubt:
+    if seen:
+        return Doubt(record, "reread", f"A curator rejected an earlier reading of it, {in_words(json.loads(seen))}.")
+    amount = f"{figure(against, 4)} {readable_unit(record['unit'])}".strip()
+    if other:
+        return Doubt(record, "contradiction", f"Another paper, {other['doi'] or other['id']}, reports {amount}.", other)
+    return Doubt(record, "outlier", f"The median of {papers:,} papers is {amount}.")

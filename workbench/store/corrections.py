@@ -87,6 +87,23 @@ def last_standing_by(db: Database, curator: str) -> Correction | None:
     return next(iter(_described(db, "corrections.curator = ? and stands", [curator], 1)), None)
 
 
+def seen_versions(db: Database, subject: int) -> list[Row]:
+    """The record as it was before each decision about it."""
+    rows = db.execute(
+        "select seen from corrections where subject = ? and key not in (select correction from undone_corrections)",
+        (subject,),
+    )
+    return [json.loads(seen) for (seen,) in rows]
+
+
+def rejections_until(db: Database, moment: str, property: str | None) -> int:
+    """How many stood at that moment, of one property or of all."""
+    query = """select count(*) from corrections
+        where action = 'rejected' and created_at <= ?1 and (?2 is null or json_extract(seen, '$.property') = ?2)
+            and key not in (select correction from undone_corrections where created_at <= ?1)"""
+    return int(db.execute(query, (moment, property)).fetchone()[0])
+
+
 def standing_counts(db: Database) -> Counter[str]:
     return Counter(dict(db.execute("select action, count(*) from standing_corrections group by 1").fetchall()))
 

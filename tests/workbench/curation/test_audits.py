@@ -33,7 +33,7 @@ def test_precision_has_wilson_intervals_and_says_what_it_leaves_out(stocked):
     unanswered, unsure, curated = report["caveats"]
     assert "1 of 13" in unanswered
     assert "precision is 75.0%" in unsure
-    assert "Of the others, 80.0% were right" in curated
+    assert "Of the other items, 80.0% were right" in curated
 
     lab.extract()
     assert lab.json("audit", "report")["current"]
@@ -41,6 +41,18 @@ def test_precision_has_wilson_intervals_and_says_what_it_leaves_out(stocked):
     later = lab.json("audit", "report")
     assert (later["current"], later["overall"]) == (False, report["overall"])
     assert "the 13 records of that time" in later["caveats"][-1]
+
+
+def test_an_audit_after_rejections_says_that_it_does_not_measure_the_tagger(stocked):
+    lab = stocked
+    for id in ("p0", "p1", "p2", "s0"):
+        lab.decide("reject", id)
+    lab.cli("review", "undo", 3)
+    for options, rejected in (((), 3), (("--property", "Tg"), 2)):
+        lab.cli("audit", "start", *options)
+        caveat = lab.json("audit", "report")["caveats"][-1]
+        assert f"rejected before the draw: {rejected}." in caveat
+        assert "not the tagger" in caveat
 
 
 def test_a_sample_is_random_and_judging_resumes(stocked):

@@ -9,6 +9,8 @@ from workbench.curation.deciding import decide, named_record, record_stamp
 from workbench.curation.places import same_place
 from workbench.curation.wrong_spans import open_reports, reported_documents
 from workbench.records import extract
+from workbench.rounds.picking import pick_abstracts
+from workbench.rounds.requests import Plan
 from workbench.store.rounds import NewAssignment, assign, create_round, set_state
 
 FOUND = "Unlike PMMA, pure <M PS> has a <P Tg> of <V 100 °C> and a <P density> of <V 1.05 g/cm3>."
@@ -37,12 +39,50 @@ def test_a_decision_survives_whatever_the_tagger_finds_later(lab, action):
     assert temperatures(lab) == wanted
     for name, marked in LATER.items():
         lab.extract(a=marked)
-        assert temperatures(lab) == wanted, name
-        assert len(lab.records()) == len(wanted) + (name != "all lost")
+        shown = [("PMMA", 100, None)] if (action, name) == ("reject", "another material") else wanted
+        assert temperatures(lab) == shown, name
+        assert len(lab.records()) == len(shown) + (name != "all lost")
     lab.cli("review", "undo", 1)
     assert temperatures(lab) == [("PMMA", 100, None)]
     lab.extract(a=FOUND)
     assert temperatures(lab) == [("PS", 100, None)]
+
+
+READINGS = {
+    "material": "{PS} lost to [PMMA], with its <P Tg> of <V 105 °C>.",
+    "longer name": "[{Polystyrene} sulfonate] has a <P Tg> of <V 150 °C>.",
+    "moved": "[{Zorbex} foam] has a <P Tg> of <V 60 °C>.",
+    "reported": "[{Quorbex} foam] has a <P Tg> of <V 70 °C>.",
+    "property": "<M PET> has no {crazing point} but a [flow point] of <V 250 °C>.",
+    "value": "<M PEO> has an <P ionic conductivity> of [1.5 to {2 mS/cm}].",
+}
+"""What one model marks is in braces, and what a later one marks in square brackets."""
+
+
+def reading(name, marks, dropped):
+    letter = {"property": "P", "value": "V"}.get(name, "M")
+    return READINGS[name].translate(str.maketrans({marks[0]: f"<{letter} ", marks[1]: ">"} | dict.fromkeys(dropped)))
+
+
+def test_a_rejection_keeps_out_that_record_but_not_another_reading_of_its_value(lab):
+    first = {name: reading(name, "{}", "[]") for name in READINGS}
+    lab.extract(**first)
+    # Today's rules mend that span by themselves.
+    lab.db.execute("update extracted set value = high, low = null, high = null, value_text = '2 mS/cm' where low")
+    for name in READINGS:
+        lab.decide("reject", name, *["--wrong-span"] * (name == "reported"))
+    assert lab.records() == []
+    lab.extract(**{name: reading(name, "[]", "{}") for name in READINGS})
+    returned = [name for name in READINGS if name != "moved"]
+    assert lab.records("document") == [(name,) for name in returned]
+    queue = lab.json("review", "queue")
+    assert sorted((one["document"], one["kind"]) for one in queue) == [(name, "reread") for name in sorted(returned)]
+    assert "glass transition temperature of PS: 105 °C" in " ".join(one["reason"] for one in queue)
+    lab.decide("reject", "material")
+    lab.decide("confirm", "property")
+    assert len(lab.json("review", "queue")) == len(returned) - 2
+    lab.extract(**{name: first[name] for name in first if name != "value"})
+    assert lab.records("document", "review") == [("property", "confirmed"), ("value", None)]
 
 
 def test_undoing_goes_back_one_decision_at_a_time(lab):
@@ -68,7 +108,7 @@ def test_materials_that_share_a_value_are_decided_apart(lab):
     lab.extract(a=both)
     assert "--of" in lab.decide("reject", "a", fails=True)
     lab.decide("reject", "a", "--of", "PS")
-    assert lab.records() == [("PMMA", 100, None)]
+    assert (lab.records(), lab.json("review", "queue")) == ([("PMMA", 100, None)], [])
     lab.extract(a=both.replace("<M PS>", "PS"))
     assert lab.records() == [("PMMA", 100, None)]
     lab.extract(a=both.replace("<M PMMA>", "PMMA"))
@@ -210,6 +250,8 @@ def test_a_wrong_span_waits_for_the_next_round(lab):
     lab.cli("review", "undo", 3)
     (report,) = reported_documents(lab.db)
     assert (report.id, report.labelled, len(open_reports(lab.db))) == ("a", True, 2)
+    picks, labelled = pick_abstracts(lab.workspace, SILENT, 1, Plan())
+    assert ([pick.document for pick in picks], labelled) == ([report.document], {report.document})
 
     lab.db["annotators"].insert({"name": "annotator-a", "email": "a@example.org"})
     assign(
