@@ -3,6 +3,7 @@
 import math
 from typing import TYPE_CHECKING, Any
 
+from workbench.plots.offline import offline_html
 from workbench.plots.text import plot_text
 from workbench.search.units import readable_unit
 from workbench.search.wording import figure
@@ -104,9 +105,7 @@ def parity_figure(card: Card, points: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def parity_page(card: Card, points: list[dict[str, Any]]) -> str:
-    import plotly.io
-
     plot = parity_figure(card, points)
     title = f"{card['structures']:,} structures, each held out: RMSE {error_in_words(card, card['rmse'])}"
     plot["layout"]["title"] = {"text": plot_text(title)}
-    return str(plotly.io.to_html(plot, validate=False, config={"displaylogo": False}))
+    return offline_html(plot, whole_page=True)

@@ -8,13 +8,12 @@ from plotly.subplots import make_subplots
 from guidelines.ontology import PALETTE
 from training.selection.curves import MeanPoint
 from training.selection.names import RANDOM
+from workbench.plots.offline import offline_html
 from workbench.selection.simulating import Simulation
 
 BASELINE_COLOUR = "#595959"
 PANELS = (("abstracts", "f1"), ("words", "f1"), ("abstracts", "edits"))
 TITLES = {"abstracts": "Abstracts labelled", "words": "Words labelled", "f1": "F1", "edits": "Span edits an abstract"}
-# Plotly would offer to upload the chart.
-CONFIG = {"displaylogo": False, "showSendToCloud": False}
 PAGE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><title>Simulated rounds</title></head>
 <body style="font-family: system-ui, sans-serif; margin: 2rem">
@@ -34,7 +33,7 @@ def simulation_html(simulation: Simulation) -> str:
     )
     return PAGE.format(
         paragraphs="".join(f"<p>{escape(text)}</p>" for text in (" ".join(simulation.findings), method)),
-        figure=_figure(simulation).to_html(full_html=False, include_plotlyjs=True, config=CONFIG),
+        figure=offline_html(_figure(simulation).to_dict(), whole_page=False),
     )
 
 

@@ -1,6 +1,9 @@
 import html
 import re
+from contextlib import closing
 from urllib.parse import parse_qs, urlsplit
+
+from workbench.plots.offline import offline_html
 
 PAGES = [
     *("/records/", "/records/materials", "/records/material?name=pmma", "/records/material?name=%3Cimg%3E"),
@@ -72,13 +75,28 @@ def test_searching_by_keyboard_puts_the_query_in_the_address(papers, page):
     assert page.locator("table.records mark").all_inner_texts() == ["PMMA", "glass transition temperature", "120"]
 
 
+def assert_nothing_can_be_uploaded(page):
+    buttons = page.eval_on_selector_all(".modebar-btn", "all => all.map((one) => one.dataset.title).join()")
+    assert "Zoom" in buttons
+    assert not re.search("share|cloud", buttons, re.IGNORECASE)
+
+
+def test_a_saved_plot_offers_no_upload(browser, tmp_path):
+    (file := tmp_path / "plot.html").write_text(offline_html({"data": [{"y": [1, 2]}]}, whole_page=True), "utf-8")
+    with closing(browser.new_page()) as page:
+        page.goto(file.as_uri(), timeout=120_000)
+        page.wait_for_selector(".modebar-btn", state="attached")
+        assert_nothing_can_be_uploaded(page)
+
+
 def test_a_region_lists_its_pairs_and_a_point_leads_to_its_evidence(tensile, page):
     requested = []
     page.on("request", lambda request: requested.append(urlsplit(request.url).hostname))
     page.goto("/plots/")
     page.click("text=Tensile strength against elongation")
     points = page.locator(".scatterlayer .point")
-    points.first.wait_for()
+    points.first.wait_for(timeout=120_000)
+    assert_nothing_can_be_uploaded(page)
     first, third = points.nth(0).bounding_box(), points.nth(2).bounding_box()
     page.mouse.move(first["x"] - 8, first["y"] - 8)
     page.mouse.down()

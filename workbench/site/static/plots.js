@@ -41,6 +41,7 @@ for (const plot of document.querySelectorAll(".plot")) {
   Plotly.newPlot(plot, data, { template: { layout: LOOK }, height: LOOK.height, ...layout }, {
     responsive: true,
     displaylogo: false,
+    showSendToCloud: false,
     modeBarButtons: [region ? [...BUTTONS, "select2d"] : BUTTONS],
     toImageButtonOptions: { format: "svg", filename: "plot" },
   }).then(() => {
