@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from guidelines.errors import UserError
 from workbench.plots.drawing import COLOURS, Axis, Figure, markers, read_axis, thinned
 from workbench.plots.fits import Fit, fit_line, fit_proportion
+from workbench.plots.ranges import Ranges, pairs_with_ranges, range_trace
 from workbench.plots.settings import PairSettings
 from workbench.records.export import BATCH, Columns
 from workbench.search.query import Query
@@ -37,7 +38,8 @@ class Pairs:
     chosen: NDArray[np.intp]
     """The places of those in the region, or of all if there is none."""
     ambiguous: int
-    """Samples with both properties but not as many values of one as of the other."""
+    """Samples with values of both properties left over, but not as many of one as of the other."""
+    ranges: Ranges
     fit: Fit | None
 
     def rows(self, first: int = 0, last: int | None = None) -> Iterator[dict[str, Any]]:
@@ -67,6 +69,7 @@ def find_pairs(search: Search, query: Query, settings: PairSettings) -> Pairs:
     every_y = read_axis(search, replace(query, min=None, max=None), "linear") if query.has_range() else y
     x_rows, y_rows, ambiguous = _matched(x, every_y)
     both = np.isin(x_rows, x.points.rows) & np.isin(y_rows, y.points.rows)
+    ranges = pairs_with_ranges(x, y, x_rows[~both], y_rows[~both])
     x, y = _at(x, x_rows[both]), _at(y, y_rows[both])
     inside = np.ones(len(x.values), bool)
     for axis, low, high in ((x, settings.x_min, settings.x_max), (y, settings.y_min, settings.y_max)):
@@ -76,28 +79,45 @@ def find_pairs(search: Search, query: Query, settings: PairSettings) -> Pairs:
     fit = None
     if settings.fit != "none":
         fit = (fit_line if settings.fit == "line" else fit_proportion)(x.where(inside), y.where(inside))
-    return Pairs(x, y, np.flatnonzero(inside), ambiguous, fit)
+    return Pairs(x, y, np.flatnonzero(inside), ambiguous, ranges, fit)
 
 
 def _matched(x: Axis, y: Axis) -> tuple[NDArray[np.intp], NDArray[np.intp], int]:
-    """Rows of the index. A sample's values go together in the order of the text, if it has as many of each."""
+    """Rows of the index. Values go together within a sentence if they can, and what is left within the sample."""
     left, right = _by_sample(x, y), _by_sample(y, x)
-    firsts = left[left["turn"] == 0].merge(right[right["turn"] == 0], on="sample")
-    pairs = left.merge(right, on=["sample", "values", "turn"]).sort_values("place_x")
-    return pairs["row_x"].to_numpy(), pairs["row_y"].to_numpy(), int((firsts["values_x"] != firsts["values_y"]).sum())
+    close = _in_turn(left, right, "sentence")
+    left, right = (
+        side[~side["said"].isin(close[paired])].drop_duplicates("said")
+        for side, paired in ((left, "said_x"), (right, "said_y"))
+    )
+    apart = _in_turn(left, right, "sample")
+    pairs = pd.concat([close.drop_duplicates(["said_x", "said_y"]), apart]).sort_values("place_x")
+    with_both = left["sample"][left["sample"].isin(right["sample"])].nunique()
+    return pairs["row_x"].to_numpy(), pairs["row_y"].to_numpy(), with_both - apart["sample"].nunique()
+
+
+def _in_turn(left: pd.DataFrame, right: pd.DataFrame, within: str) -> pd.DataFrame:
+    """In the order of the text, wherever there are as many values on one side as on the other."""
+
+    def numbered(side: pd.DataFrame) -> pd.DataFrame:
+        groups = side.groupby(within, sort=False)
+        return side.assign(turn=groups.cumcount(), values=groups["row"].transform("size"))
+
+    return numbered(left).merge(numbered(right), on=[within, "values", "turn"])
 
 
 def _by_sample(axis: Axis, other: Axis) -> pd.DataFrame:
-    """Ranges, bounds and flagged values are kept here, since they take their turns too."""
+    """Ranges, bounds and flagged values are kept here, since they take their turns too.
+
+    `said` is equal where a sample's value is repeated.
+    """
     found = axis.found
     found = found.where((found["material"] != 0) & np.isin(found["document"], other.found["document"], kind="table"))
     is_neat = among(found["composition"], ["neat"])
     sample = found["sample"] + (found["document"].astype(np.int64) * 2 + is_neat) * _MIXER
-    table = pd.DataFrame({"row": found.rows, "place": found.places(), "sample": sample, "value": found["value"]})
-    table = table.sort_values("place", kind="stable")
-    table = table[table["value"].isna() | ~table.duplicated(["sample", "value"])]
-    samples = table.groupby("sample", sort=False)
-    return table.assign(turn=samples.cumcount(), values=samples["row"].transform("size"))
+    number = np.where(np.isnan(found["value"]), found.rows, pd.util.hash_array(found["value"]).view(np.int64))
+    codes = {"sample": sample, "sentence": sample + found["sentence_start"], "said": sample ^ number}
+    return pd.DataFrame({"row": found.rows, "place": found.places(), **codes}).sort_values("place", kind="stable")
 
 
 def _at(axis: Axis, rows: NDArray[np.intp]) -> Axis:
@@ -116,6 +136,11 @@ def pair_figure(pairs: Pairs, settings: PairSettings, link: str) -> Figure:
         remarks = [f"{y.say(second)} at {x.say(first)}" for first, second in zip(across, up, strict=True)]
         if remarks:
             data.append(markers(y.points, theirs, remarks, link, colour) | {"name": name, "x": across, "y": up})
+    if pairs.ranges.total:
+        data.append(range_trace(pairs.ranges, x, y, link))
+        # The axes must reach, and be marked for, the ranges too.
+        halves = ((x, pairs.ranges.x), (y, pairs.ranges.y))
+        x, y = (replace(axis, values=np.concatenate([axis.values, *half.ends()])) for axis, half in halves)
     if pairs.fit:
         line = {"x": pairs.fit.x, "y": pairs.fit.y, "line": {"color": "#212529", "dash": "dash", "width": 1.5}}
         data.append({"type": "scatter", "mode": "lines", "name": "fit", "hoverinfo": "skip", **line})

@@ -27,6 +27,8 @@ class Series:
 class Years:
     series: list[Series]
     undated: int
+    unsorted: int
+    """Records with a year that are in no series."""
     axis: Axis | None
     counts: Figure
     values: Figure | None
@@ -41,8 +43,10 @@ def by_year(search: Search, query: Query, settings: YearSettings, link: str, yea
     dated_axis = axis and axis.where(~np.isnan(axis.points["year"]))
     chosen: dict[str, str | None] = {**settings.series()} or {"": None}
     series, counts, values, is_sampled = [], [], [], False
+    is_sorted = np.zeros(len(dated), bool)
     for colour, (name, words) in zip(COLOURS, chosen.items(), strict=False):
-        theirs = dated.where(has_words(search.workspace.db, words, dated["document"])) if words else dated
+        fits = has_words(search.workspace.db, words, dated["document"]) if words else np.ones(len(dated), bool)
+        theirs, is_sorted = dated.where(fits), is_sorted | fits
         table = _counts(theirs)
         counts += _count_traces(name, table, colour, year_links[name])
         if dated_axis and len((own := dated_axis.where(np.isin(dated_axis.points.rows, theirs.rows))).values):
@@ -57,6 +61,7 @@ def by_year(search: Search, query: Query, settings: YearSettings, link: str, yea
     return Years(
         series,
         len(found) - len(dated),
+        int(np.count_nonzero(~is_sorted)),
         axis,
         {"data": counts, "layout": layout | {"yaxis": {"title": {"text": "number"}, **_whole_ticks([0, *heights])}}},
         {"data": values, "layout": layout | {"yaxis": axis.layout()}} if axis and values else None,

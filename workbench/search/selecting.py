@@ -60,6 +60,11 @@ class Selection:
             return np.full(len(self), np.nan)
         return converted(self[column], self["unit"], self.unit, all(map(is_difference, self.properties)))
 
+    def ends(self) -> tuple[Numbers, Numbers]:
+        """Of a range, or a single value twice."""
+        values = self.numbers()
+        return np.fmin(values, self.numbers("low")), np.fmax(values, self.numbers("high"))
+
     def is_point(self) -> Mask:
         """Whether a record is one trusted number, and neither a range nor a bound."""
         is_bound = among(self["qualifier"], ("above", "below"))
@@ -219,8 +224,7 @@ def among(column: pd.Categorical, names: Iterable[str]) -> Mask:
 
 def _in_range(found: Selection) -> Mask:
     """A range fits if it overlaps, and "above 5" only if everything above 5 does."""
-    query, values = found.query, found.numbers()
-    low, high = np.fmin(values, found.numbers("low")), np.fmax(values, found.numbers("high"))
+    query, (low, high) = found.query, found.ends()
     fits: Mask = ~np.isnan(low)
     if query.min is not None:
         fits &= (high >= query.min - abs(query.min) * ROUNDING) & ~among(found["qualifier"], ["below"])

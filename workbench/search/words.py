@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 from sqlite_utils import Database
 
 from guidelines.errors import UserError
-from workbench.store.abstract_words import matching_documents, unmarked
+from workbench.store.abstract_words import matching_documents, searchable
 
 MOST_WORDS = 40
 SHORTEST_STEM = 3
+_JOINERS = ("AND", "OR", "NOT")
 _TERM = re.compile(r'(-?)(?:["“„]([^"“”]*)["“”]|(\S+))')
 _WORD = re.compile(r"[^\W_]+")
 
@@ -28,14 +29,14 @@ def has_words(db: Database, typed: str, documents: NDArray[np.int32]) -> NDArray
 
 def _expressions(typed: str) -> tuple[str, str]:
     """For what an abstract must have, and for what it must not."""
-    typed = unmarked(typed)
-    if not 0 < len(_WORD.findall(typed)) <= MOST_WORDS:
+    typed = searchable(typed)
+    if not 0 < sum(word not in _JOINERS for word in _WORD.findall(typed)) <= MOST_WORDS:
         raise UserError(f"Give from 1 to {MOST_WORDS} words, of letters or digits, to look for in the abstracts.")
     groups: list[list[str]] = []
     unwanted: list[str] = []
     joiner = None
     for minus, quoted, bare in _TERM.findall(typed):
-        if bare in ("AND", "OR", "NOT"):
+        if bare in _JOINERS:
             joiner = bare
         elif phrases := _phrases(quoted or bare):
             if minus or joiner == "NOT":

@@ -95,7 +95,7 @@ def _pair(search: Search, query: Query, settings: PairSettings) -> dict[str, Any
     first, last = page_bounds()
     return {
         "pairs": pairs,
-        "drawing": pair_figure(pairs, settings, evidence_link()) if len(pairs.x.values) else None,
+        "drawing": pair_figure(pairs, settings, evidence_link()) if len(pairs.x.values) + pairs.ranges.total else None,
         "has_region": settings.has_region(),
         "rows": list(pairs.rows(first, last)),
         "has_more": last < len(pairs.chosen),

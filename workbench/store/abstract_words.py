@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from sqlite_utils import Database
@@ -14,6 +15,11 @@ def unmarked(text: str) -> str:
     return _SCRIPT_MARKS.sub("", text)
 
 
+def searchable(text: str) -> str:
+    """Also without what pasting from a paper brings along, such as SiO₂ or the ligature in ﬁlm."""
+    return unicodedata.normalize("NFKC", unmarked(text).replace("™", " "))
+
+
 def index_abstracts(db: Database, documents: Sequence[int]) -> None:
     missing = db.execute(
         """select key, text from documents where key in (select value from json_each(?))
@@ -21,7 +27,7 @@ def index_abstracts(db: Database, documents: Sequence[int]) -> None:
         (json.dumps(documents),),
     ).fetchall()
     db.conn.executemany(
-        "insert into abstract_words (rowid, words) values (?, ?)", ((key, unmarked(text)) for key, text in missing)
+        "insert into abstract_words (rowid, words) values (?, ?)", ((key, searchable(text)) for key, text in missing)
     )
 
 

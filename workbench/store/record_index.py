@@ -11,12 +11,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow
 from sqlite_utils import Database
 
+from guidelines import spelling
 from guidelines.spelling import name_key
 
 CHUNK = 20_000
@@ -26,6 +28,7 @@ _STORED = {
     "key": "int64",
     "document": "int32",
     "value_start": "int32",
+    "sentence_start": "int32",
     "year": "float32",
     "property": "category",
     "unit": "category",
@@ -46,10 +49,12 @@ _DERIVED = {
     "others": "str",  # `letters_of` each other component's names, between `BETWEEN_NAMES`
     "sample": "int64",  # equal for one material with the same other components in the same amounts
 }
-_READ = """select published.key, document, value_start, year, property, unit, polymer_class, composition, qualifier,
-    review, value, low, high, confidence, flag is not null and review is null,
+_READ = """select published.key, document, value_start, sentence_start, year, property, unit, polymer_class,
+    composition, qualifier, review, value, low, high, confidence, flag is not null and review is null,
     material, material_normalized, components
     from published cross join documents on documents.key = document where published.key in ({}) order by 1"""
+_MAKER = hashlib.sha256(Path(__file__).read_bytes() + Path(spelling.__file__).read_bytes()).hexdigest()
+"""Stored with the columns: after an upgrade, the same name may have another code."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +102,7 @@ def save_index(db: Database, run: int) -> None:
     for name in frame.select_dtypes("category"):
         frame[name] = frame[name].cat.remove_unused_categories()
     table = pyarrow.Table.from_pandas(frame, preserve_index=False).combine_chunks()
+    table = table.replace_schema_metadata(table.schema.metadata | {b"maker": _MAKER})
     file = pyarrow.BufferOutputStream()
     with pyarrow.ipc.new_file(file, table.schema, options=pyarrow.ipc.IpcWriteOptions(compression="lz4")) as writer:
         writer.write_table(table)
@@ -124,10 +130,14 @@ def _caught_up(db: Database, loaded: _Loaded | None) -> _Loaded:
 
 def _stored_frame(db: Database) -> pd.DataFrame:
     row = db.execute("select columns from record_index").fetchone()
-    return pyarrow.ipc.open_file(row[0]).read_pandas() if row else _frame([])
+    if not row:
+        return _frame([])
+    if (stored := pyarrow.ipc.open_file(row[0])).schema.metadata.get(b"maker") == _MAKER.encode():
+        return stored.read_pandas()
+    return _patched(db, _frame([]), "select key from published", ())
 
 
-def _patched(db: Database, frame: pd.DataFrame, changed: str, parameters: tuple[int]) -> pd.DataFrame:
+def _patched(db: Database, frame: pd.DataFrame, changed: str, parameters: tuple[int, ...]) -> pd.DataFrame:
     """With the rows whose keys the query `changed` gives read again."""
     keys = np.fromiter((key for (key,) in db.execute(changed, parameters)), np.int64)
     is_stale = np.isin(frame["key"], keys)

@@ -9,6 +9,9 @@ import pytest
 
 from workbench import find_records
 from workbench.records import export
+from workbench.roles import Role
+from workbench.store.tokens import add_token, revoke_token
+from workbench.store.users import add_user
 
 
 def test_the_command_the_api_python_and_every_download_agree(papers, cli, site):
@@ -34,6 +37,17 @@ def test_the_command_the_api_python_and_every_download_agree(papers, cli, site):
         table = read(io.BytesIO(site.get(f"/records/records.{format}{address}").data))
         assert list(table) == list(exported[0])
         assert table["value"].dropna().tolist() == [105, 120, 300]
+
+
+def test_a_viewers_token_opens_the_api_until_it_is_revoked(papers, app):
+    add_user(papers.db, "viewer-a", "a password for tests", Role.VIEWER)
+    get = partial(app.test_client().get, headers={"Authorization": f"Bearer {add_token(papers.db, 'viewer-a', 'a')}"})
+    first = get("/api/records?material=PMMA&per_page=1").json
+    assert [page["records"][0]["value"] for page in (first, get(first["next"]).json)] == [105, 120]
+    assert len(get("/api/records.jsonl?material=PMMA").text.splitlines()) == 2
+    revoke_token(papers.db, 1)
+    for address in ("/api/records", "/api/records.csv", "/api/properties"):
+        assert (get(address).status_code, list(get(address).json)) == (401, ["error"])
 
 
 def test_nothing_found_still_has_its_columns(papers, site):

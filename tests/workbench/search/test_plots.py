@@ -30,6 +30,40 @@ def test_values_pair_only_within_one_sample_of_one_paper(tensile):
     assert "&lt;b&gt;B" in figure["data"][0]["hovertext"][1]
 
 
+def test_values_in_one_sentence_pair_before_any_others(corpus):
+    def said(sentence, strengths, elongations):
+        sides = (("tensile strength", "MPa", strengths), ("elongation at break", "percent", elongations))
+        return [
+            {"material": "A", "property": name, "unit": unit, "value": value, "sentence_start": sentence}
+            for name, unit, values in sides
+            for value in values
+        ]
+
+    corpus.paper("best first", *said(0, [50], []), *said(1, [10], [1]), *said(2, [50], [5]), *said(3, [50], [5]))
+    corpus.paper("one more", *said(0, [99], []), *said(1, [20], [2]))
+    corpus.paper("equal", *said(0, [30, 40], [3, 3]))
+    corpus.paper("rest apart", *said(0, [60], [6]), *said(1, [70], []), *said(2, [], [7]))
+    corpus.publish()
+    pairs, points, _ = paired(corpus)
+    assert (points, pairs.ambiguous) == ([(1, 10), (5, 50), (2, 20), (3, 30), (3, 40), (6, 60), (7, 70)], 0)
+
+
+def test_ranges_and_bounds_are_drawn_as_such_and_never_fitted(corpus, site):
+    strength = {"material": "A", "property": "tensile strength", "unit": "MPa"}
+    elongation = {"material": "A", "property": "elongation at break", "unit": "percent", "value": 5}
+    corpus.paper("range", strength | {"low": 10, "high": 1000}, elongation)
+    corpus.paper("bound", strength | {"value": 7, "qualifier": "above"}, elongation)
+    corpus.paper("flagged", strength | {"value": 1e9, "flag": "implausible"}, elongation)
+    corpus.publish()
+    pairs, points, figure = paired(corpus, scale="log", x_min=1)
+    (trace,) = figure["data"]
+    assert (points, pairs.fit, trace["y"]) == ([], None, pytest.approx([100, 7]))
+    assert trace["error_y"]["array"] == pytest.approx([900, 0])
+    assert paired(corpus, min=8)[0].ranges.total == 1
+    shown = site.get("/plots/pair", query_string=PAIR).text
+    assert all(words in shown for words in ("2 pairs with a range or a bound", "above 7 MPa"))
+
+
 def test_a_range_or_a_region_narrows_the_pairs_without_changing_them(tensile):
     assert paired(tensile, min=0.008, max=0.03, unit="GPa")[1] == [(100, 0.01), (40, 0.025)]
     pairs, points, _ = paired(tensile, x_max=40, y_min=20, fit="proportional")
@@ -66,7 +100,7 @@ def test_years_split_by_the_words_of_a_preset(tensile):
         "Fullerene": [{"year": 2002, "records": 2, "papers": 1, "median": 26, "highest": 50}],
         "Non-fullerene": [{"year": 2002, "records": 2, "papers": 1, "median": 25, "highest": 25}],
     }
-    assert plot.undated == 7
+    assert (plot.undated, plot.unsorted) == (7, 2)
 
 
 @pytest.mark.parametrize("path", sorted(STARTERS.glob(f"*/{PRESETS_FILE}")), ids=lambda path: path.parent.name)

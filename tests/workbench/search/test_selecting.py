@@ -9,6 +9,7 @@ from guidelines.errors import UserError
 from workbench.search.query import Query
 from workbench.search.selecting import open_search
 from workbench.search.units import readable_unit
+from workbench.store import record_index
 from workbench.workspace import Workspace
 
 EVERY_TG = "pmma filled ps range above flagged unread"
@@ -54,6 +55,8 @@ FOUND = [
     ({"words": "membr* -SiO2"}, "pmma"),
     ({"words": "membrane NOT clear"}, "filled"),
     ({"words": "-glass"}, "silicon proton"),
+    ({"words": "SiO₂"}, "filled"),
+    ({"words": "ﬁlm"}, "proton"),
     ({"words": "PES"}, "filled"),
     ({"words": 'words: NEAR(a "'}, ""),
 ]
@@ -180,6 +183,17 @@ def test_two_copies_of_a_workspace_keep_their_own_changes(papers, tmp_path):
     with closing(Workspace(tmp_path / "copy")) as copy:
         copy.db.execute("delete from extracted where value = 120")
         assert type(papers)(copy).find(material="PMMA") == ["pmma"]
+
+
+def test_an_index_that_another_version_stored_is_not_trusted(papers, monkeypatch):
+    with monkeypatch.context() as older:
+        older.setattr(record_index, "_MAKER", "older")
+        older.setattr(record_index, "material_code", lambda _: 7)
+        older.setattr(record_index, "_loaded", None)
+        papers.publish()
+    for _ in range(2):
+        assert papers.find(material="PMMA") == ["pmma", "filled"]
+        papers.publish()
 
 
 def test_a_workspace_without_records_finds_none(corpus):
