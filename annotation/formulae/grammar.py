@@ -14,7 +14,7 @@ _ELEMENT = (
 )
 _NUMBER = r"[0-9₀-₉]{1,4}(?:\.[0-9₀-₉]{1,6})?"
 _VARIABLE = r"(?:(?:(?<=[0-9₀-₉xyzδ])[-−+±])?\d?[xyzδ]|(?<=\d)[-−+]d)(?![a-z])"
-_AMOUNT = rf"(?:_\{{[0-9.xyzδnmd+\-−±/() ]{{1,16}}\}}|(?:{_NUMBER})?(?:{_VARIABLE}){{0,3}})"
+_AMOUNT = rf"(?:_\{{[0-9.xyzδnmd+\-−±/() ]{{1,16}}\}}|1/[2-9](?=[A-Z])|(?:{_NUMBER})?(?:{_VARIABLE}){{0,3}})"
 _ATOMS = rf"(?:{_ELEMENT}{_AMOUNT})"
 _GROUP = rf"\({_ATOMS}(?:,?{_ATOMS}){{0,9}}+\){_AMOUNT}"
 _COMPOUND = rf"(?:{_ATOMS}|{_GROUP}|\[(?:{_ATOMS}|{_GROUP}){{1,9}}+\]{_AMOUNT}){{1,16}}+"
