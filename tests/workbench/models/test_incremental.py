@@ -128,7 +128,7 @@ def without_runs(workspace, folder):
     return copy
 
 
-@pytest.mark.parametrize("seed", [0])
+@pytest.mark.parametrize("seed", [3])
 def test_any_history_ends_as_a_fresh_run_does(trained, cli, jsonl, rows, tmp_path, monkeypatch, seed):
     import_model(trained, trained.root / "models" / "model-1", {}, SILENT)
     monkeypatch.setattr(extract, "find_doubts", lambda *_: None)
