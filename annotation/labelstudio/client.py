@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any
@@ -126,8 +126,10 @@ class Client:
         return answer
 
     def projects(self) -> list[Project]:
+        """Without their counts of tasks, which are most of what the server would spend on each poll."""
+        wanted = ",".join(field.name for field in fields(Project))
         with self._explained():
-            return list(map(_project, self._sdk.projects.list(page_size=100)))
+            return list(map(_project, self._sdk.projects.list(page_size=100, include=wanted)))
 
     def create_project(self, title: str, description: str, label_config: str) -> Project:
         with self._explained():

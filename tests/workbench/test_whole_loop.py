@@ -18,6 +18,7 @@ from workbench.addresses import free_port
 from workbench.demo.build import SAMPLE
 from workbench.overview import overview
 from workbench.roles import Role
+from workbench.settings import change_setting
 from workbench.site.app import create_app
 from workbench.store.labels import round_documents
 from workbench.store.users import add_user
@@ -75,6 +76,7 @@ def answer(page, button):
 
 def test_the_demo_takes_work_from_label_studios_screen_to_the_store(browser, tmp_path):
     with running("demo", tmp_path / "demo") as (process, printed, ports):
+        change_setting(tmp_path / "demo", "rounds", "pull_seconds", 2)
         address, password = re.search(r"Workbench: +(\S+)\n.* password (\S+)", printed).groups()
         site = sign_in(browser, address, "#name", "operator", password)
         expect(site.locator(".figure-card").first).to_contain_text("80", timeout=LONG)

@@ -77,21 +77,22 @@ class Puller:
                 self._name(editor) if isinstance(editor, int) and editor != user else None,
                 assignment.served,
             )
-            if self._store(name, found, assignment, origin):
+            if self._store(name, found, owner, assignment, origin):
                 db.execute("insert or replace into pulled values (?, ?, ?, ?)", (source, user, name, fingerprint))
                 relevant = relevance_in(found["result"] or []) if found else None
                 # Silence on a task that is new, as in relabelling, leaves an earlier answer standing.
                 if assignment.served != "check" and (relevant is not None or known):
                     add_mark(db, assignment.document, relevant, annotator=name, source=f"round {assignment.round}")
 
-    def _store(self, name: str, found: Json | None, assignment: Assignment, origin: Origin) -> bool:
+    def _store(self, name: str, found: Json | None, owner: Annotator, assignment: Assignment, origin: Origin) -> bool:
         db = self.workspace.db
         state: State
         note = ""
         if found is None or is_skip(found):
             withdraw_annotation(db, assignment.document, name, origin)
             if found is None:
-                state = "waiting"
+                # A round must not wait for somebody who has left, and whose work can no longer be moved.
+                state = "waiting" if owner.active else "withdrawn"
                 self.deleted += 1
             else:
                 state, note = "skipped", note_in(found["result"] or [])

@@ -29,6 +29,7 @@ def push(
         present = tasks_by_assignment[assignment.key]
         # Once a visitor has submitted a task, the stream serves it to nobody else.
         unanswered = [task for task in present if not is_owners(task) and all(map(is_skip, task.annotations))]
+        unanswered.sort(key=lambda task: not task.has_draft)  # of two copies, the one that was begun is kept
         wanted = assignment.state == "waiting" and not any(map(is_owners, present))
         if wanted and not unanswered:
             suggestions = stored_spans(assignment.suggestions, workspace.guidelines.ontology)

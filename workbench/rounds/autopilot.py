@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from contextlib import closing, suppress
+from itertools import count
 from pathlib import Path
 
 from annotation.labelstudio.client import Pulse
@@ -40,7 +41,7 @@ class Autopilot:
 
     def run(self, stopping: threading.Event) -> None:
         resumed = False
-        while not stopping.is_set():
+        for turn in count():
             pause = RoundSettings().pull_seconds
             try:
                 # Opened afresh, so that a change of the settings or the guidelines needs no restart.
@@ -49,12 +50,13 @@ class Autopilot:
                     if not resumed:
                         resumed = True
                         resume_jobs(workspace)
-                    self.tick(workspace)
-                    pause *= 1 if rounds_under_way(workspace.db) else IDLE_SLOWDOWN
+                    if turn % IDLE_SLOWDOWN == 0 or rounds_under_way(workspace.db):
+                        self.tick(workspace)
             except Exception as error:
                 cause = explain(error)
                 logging.getLogger(__name__).error("Looking after rounds failed. %s", cause or "", exc_info=not cause)
-            stopping.wait(pause)
+            if stopping.wait(pause):
+                return
 
     def tick(self, workspace: Workspace) -> None:
         reachable = workspace.settings.label_studio.url or running_url(workspace)

@@ -33,20 +33,23 @@ class NextStep:
 
 def next_step(workspace: Workspace, statuses: Sequence[RoundStatus]) -> NextStep:
     """`statuses` are the current ones. Extraction behind a finished round holds nobody up."""
-    for status in reversed(statuses):
+    unclosed = [status for status in statuses if not status.round.finished_at]
+    main = next((status for status in unclosed if status.round.purpose == "label"), next(iter(unclosed), None))
+    # Once the next round's work is in, finishing that replaces whatever an earlier one left undone.
+    for status in reversed(unclosed if main and not main.waiting else statuses):
         number = status.round.number
         if stage := status.broken:
             what = "failed" if stage.state == "failed" else "was interrupted"
             text = f"In round {number}, the stage “{TITLES[stage.name]}” {what}. {stage.outcome}"
+            if not status.abstracts:
+                text += " The round has no abstracts yet, so it can also be started with other choices, or cancelled."
             return NextStep("operator", "retry", text, "workbench round retry", number)
         if (stage := status.running) and not status.round.finished_at:
             return NextStep(
                 "workbench", "wait", f"Round {number} is at the stage “{TITLES[stage.name]}”.", None, number
             )
-    unclosed = [status for status in statuses if not status.round.finished_at]
-    if not unclosed:
+    if not main:
         return _between_rounds(workspace)
-    main = next((status for status in unclosed if status.round.purpose == "label"), unclosed[0])
     if not main.waiting:
         return _with_the_work_in(workspace, main)
     left: dict[str, int] = {}
@@ -89,9 +92,7 @@ def _between_rounds(workspace: Workspace) -> NextStep:
         text = "Add the people who will label. Each gets one link to their work."
         return NextStep("operator", "add annotators", text, "workbench annotators add NAME")
     if current_outlook(workspace).advice == "stop":
-        return NextStep(
-            "operator", "stop", "Another round would teach the model little. The records are ready for use."
-        )
+        return NextStep("operator", "stop", "Going by the learning curve, another round would teach the model little.")
     text = f"Start a round: up to {workspace.settings.rounds.size} abstracts go to the annotators, with suggestions."
     return NextStep("operator", "start", text, "workbench round start")
 

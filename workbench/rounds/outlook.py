@@ -45,6 +45,9 @@ def fit_trend(by_size: Mapping[int, Sequence[Counts]]) -> Trend | None:
     sizes = sorted(by_size)
     if len(sizes) < FEWEST_POINTS or sum(counts.gold > 0 for counts in by_size[sizes[-1]]) < FEWEST_DOCUMENTS:
         return None
+    # A curve that has not yet left the ground is level too, and no reason to stop.
+    if not any(counts.correct for counts in by_size[sizes[-1]]):
+        return None
     sizes = [size for size in sizes if size >= min(OLDEST_SHARE * sizes[-1], sizes[-FEWEST_POINTS])]
     right = np.array([[2 * counts.correct for counts in by_size[size]] for size in sizes])
     total = np.array([[counts.predicted + counts.gold for counts in by_size[size]] for size in sizes])
@@ -69,18 +72,19 @@ def outlook(trend: Trend | None, size: int, worthwhile: float) -> Outlook:
         return Outlook(
             "unknown",
             f"It is too early to say what another round would bring. That takes {FEWEST_POINTS} models from one "
-            f"encoder and {FEWEST_DOCUMENTS} validation abstracts with entities. Until then, carry on.",
+            f"encoder, and {FEWEST_DOCUMENTS} validation abstracts with entities of which the newest finds some. "
+            "Until then, carry on.",
         )
     slopes = (max(trend.slope + side * trend.margin, 0) for side in (-1, 0, 1))
     abstracts = trend.abstracts + math.ceil((1 - DEV_SHARE) * size)
     low, gain, high = (min(slope * math.log2(abstracts / trend.abstracts), 100 - trend.f1) for slope in slopes)
-    estimate = f"Another {size:,} abstracts should add about {gain:.1f} F1 points (80% range: {low:.1f} to {high:.1f})."
+    estimate = f"Another {size:,} abstracts may add about {gain:.1f} F1 points (80% range: {low:.1f} to {high:.1f})."
     needed, bar = worthwhile * size / 100, f"{worthwhile:g} for each 100 abstracts"
     advice: Literal["continue", "unsure", "stop"]
     if gain >= needed:
         advice, text = "continue", f"Carry on. {estimate}"
     elif high >= needed:
-        advice, text = "unsure", f"The curve may be levelling off. {estimate} One more round would tell."
+        advice, text = "unsure", f"The curve may be levelling off. {estimate} The data cannot tell yet."
     else:
         advice = "stop"
         text = (

@@ -13,11 +13,24 @@ REPORTED = "A curator reported a wrong span in it."
 def pick_abstracts(workspace: Workspace, progress: Progress, size: int, plan: Plan) -> tuple[list[Pick], set[int]]:
     """Also which of them have labels already. Reported abstracts take up to half of the places, oldest first."""
     reports = reported_documents(workspace.db)[: max(size // 2, 1)]
-    reported = {report.document: Pick(report.document, REPORTED, random=False) for report in reports}
+    labelled = {report.document: _labelled_wording(workspace, report.document) for report in reports if report.labelled}
+    documents = (labelled.get(report.document, report.document) for report in reports)
+    reported = {document: Pick(document, REPORTED, random=False) for document in documents}
     chosen = select(workspace, progress, size - len(reports), plan.strategy, plan.aim) if size > len(reports) else []
     # Last, so that they stay out of the overlap, on which agreement is measured.
     picks = [*(pick for pick in chosen if pick.document not in reported), *reported.values()]
-    return picks, {report.document for report in reports if report.labelled}
+    return picks, set(labelled.values())
+
+
+def _labelled_wording(workspace: Workspace, paper: int) -> int:
+    """Labels fit only the wording that they were made on, which need not be the one that stands for the paper."""
+    (document,) = workspace.db.execute(
+        """select document from current_annotations
+        where document = ?1 or document in (select key from documents where variant_of = ?1)
+        order by document != ?1, document""",
+        (paper,),
+    ).fetchone()
+    return int(document)
 
 
 def pick_known_answers(workspace: Workspace, annotator: str, size: int) -> list[int]:

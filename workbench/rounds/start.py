@@ -151,6 +151,6 @@ def _mix_in_checks(workspace: Workspace, hand: list[NewAssignment], name: str, c
     dealt = {assignment.document for assignment in hand}
     documents = [key for key in pick_known_answers(workspace, name, count + len(dealt)) if key not in dealt][:count]
     if len(documents) < count:
-        progress.note(f"Only {len(documents)} abstracts have final labels that {name} has not seen.")
+        progress.note(f"{name} gets {len(documents)} of {count} known answers: no other final labels are new to them.")
     for document in documents:
         hand.insert(random.randint(min(1, len(hand)), len(hand)), NewAssignment(document, name, "check"))

@@ -109,7 +109,9 @@ def test_a_server_that_is_down_or_answers_500_fails_the_stage_with_its_cause(tea
     assert "alert-warning" not in site.get("/").text
 
 
-def test_an_import_that_arrives_after_we_gave_up_on_it_doubles_nothing(team, host, proxy, cli, monkeypatch, stored):
+def test_an_import_that_arrives_after_we_gave_up_on_it_doubles_nothing(
+    team, host, proxy, api, cli, monkeypatch, stored
+):
     a, _ = team
     go_on, arrived = threading.Event(), threading.Event()
 
@@ -136,8 +138,11 @@ def test_an_import_that_arrives_after_we_gave_up_on_it_doubles_nothing(team, hos
     go_on.set()
     assert arrived.wait(60)
     assert len(a.tasks()) == 4
-    a.submit(a.tasks()[-1])
+    *_, begun, submitted = a.tasks()
+    api.post(f"/api/tasks/{begun['id']}/drafts", json={"result": []}).raise_for_status()
+    a.submit(submitted)
     cli("round", "sync")
+    assert [task["id"] for task in a.tasks()] == [begun["id"], submitted["id"]]
     assert (len(documents(a)), len(set(documents(a))), len(stored())) == (2, 2, 1)
 
 

@@ -26,16 +26,20 @@ def test_a_round_is_dealt_by_shares_with_a_partly_blind_overlap(hire, abstracts,
     assert "still open" in cli("round", "start", fails=True).output
 
 
-def test_a_leavers_unfinished_work_moves_and_their_labels_stay(hire, abstracts, cli, stored):
+def test_a_leavers_unfinished_work_moves_and_their_labels_stay(hire, abstracts, api, cli, stored):
     a, b = hire("annotator-a"), hire("annotator-b")
     cli("round", "start", "--size", 5, "--overlap", 0.2)
     _, done, unfinished = a.tasks()
-    a.submit(done)
+    work = a.submit(done)
     assert "1 to annotator-b" in cli("annotators", "remove", "annotator-a").output
     assert documents(a) == [done["data"]["document"]]
     assert documents(b)[3:] == [unfinished["data"]["document"]]
     assert list(stored()) == [(done["data"]["document"], "annotator-a")]
     assert "annotator-a" not in cli("annotators", "list").output
+
+    api.delete(f"/api/annotations/{work['id']}/").raise_for_status()
+    assert "annotator-a" not in json.loads(cli("round", "status", "--json").stdout)["next_step"]["text"]
+    assert (stored(), documents(a)) == ({}, [])
 
 
 def test_known_answers_score_an_annotator_and_never_become_labels(hire, abstracts, cli, jsonl, stored):

@@ -42,6 +42,10 @@ def test_a_level_curve_says_stop_however_steeply_it_began():
     assert 0 <= found.gain[0] <= found.gain[2] < 0.6
 
 
+def test_models_that_find_nothing_yet_are_no_reason_to_stop():
+    assert fit_trend(curve(lambda _: 0, [50, 100, 150])) is None
+
+
 def test_a_noisy_level_curve_is_not_yet_a_reason_to_stop():
     assert outlook(Trend(abstracts=150, f1=55, slope=-1, margin=6), 60, 1).advice == "unsure"
 
