@@ -1,4 +1,4 @@
-"""Takes PolymerAbstracts through three rounds in Label Studio: python benchmarks/rounds.py DATA
+"""Takes PolymerAbstracts through three rounds in Label Studio: python -m benchmarks.rounds DATA
 
 `workbench serve` runs as it would for a team, and finishes each round by itself. Three simulated annotators submit
 noisy versions of the published labels through Label Studio's API.
@@ -25,13 +25,13 @@ from annotation.settling import settle
 from annotation.simulation import simulate_annotator
 from workbench.addresses import free_port
 from workbench.cli.round_reports import print_report
-from workbench.jobs.state import active_jobs
+from workbench.jobs.state import active_jobs, latest_job
 from workbench.labelstudio.server import running_url
 from workbench.models.tagging import evaluate_file
 from workbench.records.extract import extract_records
 from workbench.rounds.requests import set_automatic
+from workbench.rounds.stages import broken_stage
 from workbench.rounds.start import start_round
-from workbench.rounds.status import round_status
 from workbench.rounds.team import Invitation, add_annotator
 from workbench.settings import RoundSettings, change_setting
 from workbench.store.annotators import require_annotator
@@ -122,17 +122,20 @@ def wait_until(workspace: Workspace, reached: Callable[[], bool]) -> None:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not reached():
         for round in all_rounds(workspace.db):
-            if stage := round_status(workspace, round.number).broken:
+            if stage := broken_stage(workspace, round):
                 raise RuntimeError(f"Round {round.number}, {stage.name}: {stage.outcome}")
+        if (job := latest_job(workspace)) and job.state == "failed":
+            raise RuntimeError(f"{job.title}: {job.outcome}")
         if time.monotonic() > deadline:
             raise TimeoutError("The server did not finish the round.")
         time.sleep(0.5)
 
 
-def run_rounds(folder: Path, pool: Path, held_out: Path, sizes: Sequence[int], pull_seconds: float) -> list[Result]:
+def run_rounds(folder: Path, pool: Path, held_out: Path, sizes: Sequence[int], pull_seconds: float) -> Iterator[Result]:
+    """Gives each round's result as soon as its extraction has ended."""
     workspace, answers = prepare(folder, pool)
     change_setting(folder, "rounds", "pull_seconds", pull_seconds)
-    db, reference, measured = workspace.db, reference_records(pool), []
+    db, reference = workspace.db, reference_records(pool)
     set_automatic(workspace, "continue")
     with serving(workspace), ExitStack() as sessions:
         invitations = [add_annotator(workspace, SILENT, name) for name in ANNOTATORS]
@@ -148,19 +151,10 @@ def run_rounds(folder: Path, pool: Path, held_out: Path, sizes: Sequence[int], p
             seconds = time.monotonic() - submitted_at
             # People take longer over a round than an extraction of this corpus does.
             wait_until(workspace, lambda number=number: number in figures_by_round(db, "extract"))
-            measured.append((number, seconds, records_in(workspace)))
-        wait_until(workspace, lambda: not active_jobs(workspace))
-    trainings = figures_by_round(db, "train")
-    return [
-        Result(
-            number,
-            seconds,
-            evaluate_file(workspace, held_out, trainings[number]["model"], SILENT).f1,
-            records.total(),
-            (records & reference).total(),
-        )
-        for number, seconds, records in measured
-    ]
+            wait_until(workspace, lambda: not active_jobs(workspace))
+            model, records = figures_by_round(db, "train")[number]["model"], records_in(workspace)
+            f1 = evaluate_file(workspace, held_out, model, SILENT).f1
+            yield Result(number, seconds, f1, records.total(), (records & reference).total())
 
 
 def main() -> None:
@@ -175,12 +169,13 @@ def main() -> None:
         results = run_rounds(
             root, data / "train.jsonl", data / "dev.jsonl", [options.size] * ROUNDS, RoundSettings().pull_seconds
         )
-        print(f"{options.size} abstracts a round. Targets: F1 and records grow; under {TARGET_SECONDS} s")
+        print(f"{options.size} abstracts a round. Targets: F1 and records grow; under {TARGET_SECONDS} s", flush=True)
         for result in results:
             print(
                 f"  Round {result.round}: dev F1 {result.f1:.1f}, {result.records:,} records, of which "
                 f"{result.right:,} are as from the published labels; "
-                f"next batch {result.seconds:.0f} s after the last submission"
+                f"next batch {result.seconds:.0f} s after the last submission",
+                flush=True,
             )
         print("\nThe operator's report, with simulated hours:")
         print_report(Workspace(root), as_json=False)
