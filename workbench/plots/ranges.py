@@ -38,7 +38,8 @@ def pairs_with_ranges(x: Axis, y: Axis, x_rows: NDArray[np.intp], y_rows: NDArra
 def range_trace(ranges: Ranges, x: Axis, y: Axis, link: str) -> dict[str, Any]:
     """A bar spans each range. Its hollow marker is only there to be clicked."""
     remarks = [f"{value_in_words(up)} at {value_in_words(across)}" for across, up in ranges.records]
-    trace = markers(ranges.y, np.arange(len(remarks)), remarks, link, GREY) | {"name": "range or bound"}
+    trace = markers(ranges.y, np.arange(len(remarks)), remarks, link, GREY)
+    trace["name"] = "range or bound"
     trace["marker"] |= {"symbol": "diamond-open", "opacity": 1}
     for side, half, axis in (("x", ranges.x, x), ("y", ranges.y, y)):
         low, high = half.ends()
