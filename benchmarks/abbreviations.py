@@ -1,4 +1,4 @@
-"""Scores abbreviation pairs on the Ab3P corpus: python benchmarks/abbreviations.py DATA [--misses]"""
+"""Scores abbreviation pairs on the Ab3P corpus: python -m benchmarks.abbreviations DATA [--misses]"""
 
 import argparse
 import re

@@ -1,4 +1,4 @@
-"""Agreement between PolyIE's three annotators: python benchmarks/agreement.py DATA"""
+"""Agreement between PolyIE's three annotators: python -m benchmarks.agreement DATA"""
 
 import argparse
 import tempfile

@@ -1,4 +1,4 @@
-"""What each filter keeps of abstracts with records and drops of physics: python benchmarks/filters.py DATA"""
+"""What each filter keeps of abstracts with records and drops of physics: python -m benchmarks.filters DATA"""
 
 import argparse
 import gzip

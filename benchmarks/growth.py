@@ -1,4 +1,4 @@
-"""Scores the dictionary tagger on dev before and after it grows from train: python benchmarks/growth.py DATA"""
+"""Scores the dictionary tagger on dev before and after it grows from train: python -m benchmarks.growth DATA"""
 
 import argparse
 import tempfile

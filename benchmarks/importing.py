@@ -1,4 +1,4 @@
-"""Times `workbench import` as a whole process, at two sizes: python benchmarks/importing.py DATA"""
+"""Times `workbench import` as a whole process, at two sizes: python -m benchmarks.importing DATA"""
 
 import argparse
 import gzip

@@ -1,4 +1,4 @@
-"""Installs HEAD from a wheel and from a git URL, and runs the demo in each: python benchmarks/installing.py"""
+"""Installs HEAD from a wheel and from a git URL, and runs the demo in each: python -m benchmarks.installing"""
 
 import argparse
 import os

@@ -1,4 +1,4 @@
-"""Times the site on 5,000 abstracts that five annotators all labelled: python benchmarks/pages.py DATA"""
+"""Times the site on 5,000 abstracts that five annotators all labelled: python -m benchmarks.pages DATA"""
 
 import argparse
 import tempfile

@@ -1,4 +1,4 @@
-"""Scores and times the dictionary tagger and the joining of mentions: python benchmarks/preannotation.py DATA"""
+"""Scores and times the dictionary tagger and the joining of mentions: python -m benchmarks.preannotation DATA"""
 
 import argparse
 import gzip

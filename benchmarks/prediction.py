@@ -1,4 +1,4 @@
-"""Five-fold error of predicting Tg, from DATA/tg/bicerano.csv: python benchmarks/prediction.py DATA [--seeds N]"""
+"""Five-fold error of predicting Tg, from DATA/tg/bicerano.csv: python -m benchmarks.prediction DATA [--seeds N]"""
 
 import argparse
 import statistics

@@ -1,4 +1,4 @@
-"""What continued pretraining does to held-out loss and to F1: python benchmarks/pretraining.py DATA
+"""What continued pretraining does to held-out loss and to F1: python -m benchmarks.pretraining DATA
 
 `compact` is pretrained on polymer abstracts. It and the original are then fine-tuned alike, without the light networks
 that would blur the difference, and scored on dev and on a slice of train that neither step has read.

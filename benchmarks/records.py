@@ -1,4 +1,4 @@
-"""Scores and times extraction: python benchmarks/records.py DATA SCORER
+"""Scores and times extraction: python -m benchmarks.records DATA SCORER
 
 SCORER is the path of score_records.py. Records come from the `workbench` command, as a user's would.
 """

@@ -1,4 +1,4 @@
-"""The relevance classifier's accuracy and speed, alone and in a large corpus: python benchmarks/relevance.py DATA"""
+"""The relevance classifier's accuracy and speed, alone and in a large corpus: python -m benchmarks.relevance DATA"""
 
 import argparse
 import csv

@@ -1,4 +1,4 @@
-"""Times `workbench select` on 650,000 abstracts: python benchmarks/selection.py DATA WORKSPACE [--model FOLDER]"""
+"""Times `workbench select` on 650,000 abstracts: python -m benchmarks.selection DATA WORKSPACE [--model FOLDER]"""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""Replays rounds on PolymerAbstracts with `workbench simulate`: python benchmarks/simulation.py DATA OUT [--diluted]"""
+"""Replays rounds on PolymerAbstracts with `workbench simulate`: python -m benchmarks.simulation DATA OUT [--diluted]"""
 
 import argparse
 import json

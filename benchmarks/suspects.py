@@ -1,6 +1,6 @@
 """Plants mistakes in PolymerAbstracts' train split and counts them among the top suspects.
 
-python benchmarks/suspects.py DATA [--seed N] [--scratch DIR]
+python -m benchmarks.suspects DATA [--seed N] [--scratch DIR]
 """
 
 import argparse

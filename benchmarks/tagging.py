@@ -1,4 +1,4 @@
-"""Trains taggers and scores them on dev: python benchmarks/tagging.py DATA [--encoder NAME] [--set NAME]"""
+"""Trains taggers and scores them on dev: python -m benchmarks.tagging DATA [--encoder NAME] [--set NAME]"""
 
 import argparse
 import time

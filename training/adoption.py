@@ -47,7 +47,8 @@ class Checkpoint:
 
     @torch.inference_mode()
     def classify(self, windows: Sequence[list[int]]) -> list[NDArray[np.float32]]:
-        device, logits = self.model.device, {}
+        device = self.model.device
+        logits: dict[int, NDArray[np.float32]] = {}
         for group in by_length([len(ids) for ids in windows], SUBWORDS_AT_ONCE):
             rows = [windows[index] for index in group]
             ids = torch.from_numpy(padded(rows, self._tokenizer.pad_token_id or 0)).to(device)

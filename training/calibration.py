@@ -15,7 +15,7 @@ PRIOR_STRENGTH = 2.0
 
 def _odds(scores: Floats) -> Floats:
     bounded = scores.clip(1e-4, 1 - 1e-4)
-    return np.log(bounded / (1 - bounded))
+    return np.asarray(np.log(bounded / (1 - bounded)))
 
 
 class Calibration(BaseModel):

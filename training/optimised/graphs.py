@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.onnx.utils import register_custom_op_symbolic
 
 from annotation.tokens import word_tokens
 from training.batches import SubwordBatch, passages
@@ -70,11 +71,11 @@ def trace_checkpoint(model: nn.Module, classifier: WordClassifier, folder: Path)
 
 
 def _trace(module: nn.Module, inputs: Mapping[str, Tensor], free_axes: Mapping[str, list[int]], path: Path) -> None:
-    torch.onnx.register_custom_op_symbolic("aten::index_add", _add_rows, OPSET)
-    torch.onnx.register_custom_op_symbolic("aten::embedding_bag", _one_bag, OPSET)
+    register_custom_op_symbolic("aten::index_add", _add_rows, OPSET)
+    register_custom_op_symbolic("aten::embedding_bag", _one_bag, OPSET)
     for part in module.modules():
-        if hasattr(part, "set_attn_implementation"):
-            part.set_attn_implementation("eager")  # the other kind is traced with a costly guard against empty rows
+        if set_attention := getattr(part, "set_attn_implementation", None):
+            set_attention("eager")  # the other kind is traced with a costly guard against empty rows
     # The tracer warns of every branch that it fixes. The check against the original finds those that matter.
     with warnings.catch_warnings(action="ignore"), torch.no_grad():
         torch.onnx.export(

@@ -1,7 +1,6 @@
 """The `workbench` command. Commands import their work when they run, so that `--help` stays quick."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -63,6 +62,5 @@ for area in (
     "accounts",
     "upkeep",
 ):
-    if find_spec(f"workbench.cli.{area}"):
-        for command in import_module(f"workbench.cli.{area}").COMMANDS:
-            main.add_command(command)
+    for command in import_module(f"workbench.cli.{area}").COMMANDS:
+        main.add_command(command)

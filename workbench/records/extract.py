@@ -76,7 +76,7 @@ def _read(
     if not keys:
         return
     root, order = plan.workspace.root, plan.order
-    recipe = order.model and order.model.card.recipe
+    recipe = order.model.card.recipe if order.model else None
     large = order.model is not None and (recipe is None or recipe.has_transformer)
     on_gpu = large and not scheduler and runs_on_gpu(recipe)
     size = TRANSFORMER_BATCH * (4 if order.screen or scheduler else 1) if large and not on_gpu else BATCH

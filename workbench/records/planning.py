@@ -94,6 +94,7 @@ def plan_run(
         raise UserError("There is no model yet. Run `workbench train`, or extract with --tagger dictionary.")
     order = Order(chosen, _screen(workspace, screen, chosen), open_filter(workspace, filter))
     labels, rules = _labels(workspace, tagger), _rules_stamp(workspace)
+    source: str | None
     if chosen:
         screening = [_screen_stamp(workspace, order.screen, progress)] if order.screen else []
         source, tagging = chosen.name, _digest(_model_stamp(workspace, chosen, progress), *screening)
