@@ -13,6 +13,8 @@ _SPECIES = (
     rf"|He|Ar|NaCl|KCl|LiCl|(?=[A-Za-z-]{{0,4}}[A-Zaegl] ?_? ?\{{?[2-9₂-₉])(?![TMEPDKRG] ?_?\{{?\d){_FORMULA})"
 )
 _ANALYTE = re.compile(rf"{_SPECIES}(?P<pair> ?/ ?{_SPECIES})?")
+_WORD = re.compile(r"[\w'’-]+")
+_LISTED_BEFORE = re.compile(r"(?<![\w'’-])(?P<words>(?:[\w'’-]+, )*[\w'’-]+),? and $")
 _RETAINED = re.compile(r"% of (?:(?:its|the|their) )?(?:initial|original) $")
 _OF_PROCESS = re.compile(r" (?:rates?|kinetics|behaviou?rs?|mechanisms?)\b")
 _OF_PAIR = re.compile(r"(?:perm)?selectivit(?:y|ies)|separation factors?", re.IGNORECASE)
@@ -23,8 +25,9 @@ _OF_ONE = re.compile(
 
 def complete_names(index: PropertyIndex, text: str, start: int, end: int, names: list[Name]) -> list[Name]:
     """A gas or a salt takes the nearest word for what was measured, and is dropped if there is none."""
-    completed = []
-    for name in names:
+    completed: list[Name] = []
+    for name in (_last_of_list(index, text, name) for name in names):
+        completed += _sharing_its_head(index, text, max(start, completed[-1].end if completed else 0), name)
         if _is_process(text, name):
             continue
         analyte = None if name.meaning.entries or len(name.text) > 40 else _ANALYTE.fullmatch(name.text)
@@ -38,6 +41,34 @@ def complete_names(index: PropertyIndex, text: str, start: int, end: int, names:
             full_text = f"{name.text} {head[0]}"
             completed.append(replace(name, full_text=full_text, meaning=index.meaning(full_text), head=head.span()))
     return completed
+
+
+def _last_of_list(index: PropertyIndex, text: str, name: Name) -> Name:
+    """Where one span takes in such a list, its last name, from which the others are found again."""
+    if " and " not in name.text:
+        return name
+    tail = name.text.rpartition(" and ")[2]
+    last = replace(name, start=name.end - len(tail), text=tail, full_text=tail, meaning=index.meaning(tail))
+    others = _sharing_its_head(index, text, name.start, last)
+    return last if others and others[0].start == name.start else name
+
+
+def _sharing_its_head(index: PropertyIndex, text: str, start: int, name: Name) -> list[Name]:
+    """The "tensile" of "tensile and flexural strengths", where the table lists it with that last word."""
+    if " " not in name.text or not (listed := _LISTED_BEFORE.search(text, max(start, name.start - 60), name.start)):
+        return []
+    names: list[Name] = []
+    for word in reversed(list(_WORD.finditer(text, *listed.span("words")))):
+        full_text = f"{word[0]} {name.text.rpartition(' ')[2]}"
+        meaning = index.meaning(full_text)
+        if not meaning.entries or meaning.entries in (
+            name.meaning.entries,
+            index.meaning(name.text.split()[-1]).entries,
+        ):
+            break
+        whole = Name(*word.span(), name.score, text=word[0], full_text=full_text, meaning=meaning, marked=name.marked)
+        names.insert(0, whole)
+    return names
 
 
 def _is_process(text: str, name: Name) -> bool:

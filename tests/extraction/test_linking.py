@@ -598,3 +598,19 @@ def test_both_samples_get_a_value_that_they_share(extract, marked, expected):
 
 def test_a_blend_of_both_is_one_sample(extract):
     assert len(extract("A blend of both «P PS» and «P PMMA» has a «N Tg» of «V 105 °C».")) == 1
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("«P PLA» has tensile and «N flexural strengths» of «V 50» and «V 90 MPa».", ["tensile", "flexural"]),
+        ("«P PLA» has «N tensile and flexural strengths» of «V 50» and «V 90 MPa».", ["tensile", "flexural"]),
+        (
+            "«P PLA» has tensile, flexural and «N compressive strengths» of «V 50», «V 90» and «V 70 MPa».",
+            ["tensile", "flexural", "compressive"],
+        ),
+        ("«P PLA» has good clarity and «N flexural strength» of «V 90 MPa».", ["flexural"]),
+    ],
+)
+def test_names_in_a_list_share_their_last_word(extractor, unmark, marked, expected):
+    assert [record.property for record in extractor.extract(*unmark(marked))] == [f"{k} strength" for k in expected]

@@ -3,7 +3,7 @@
 from annotation.progress import Progress
 from workbench.curation.wrong_spans import reported_documents
 from workbench.rounds.requests import Plan
-from workbench.selection.choosing import select
+from workbench.selection.choosing import NothingLeft, select
 from workbench.store.picks import Pick
 from workbench.workspace import Workspace
 
@@ -16,7 +16,12 @@ def pick_abstracts(workspace: Workspace, progress: Progress, size: int, plan: Pl
     labelled = {report.document: _labelled_wording(workspace, report.document) for report in reports if report.labelled}
     documents = (labelled.get(report.document, report.document) for report in reports)
     reported = {document: Pick(document, REPORTED, random=False) for document in documents}
-    chosen = select(workspace, progress, size - len(reports), plan.strategy, plan.aim) if size > len(reports) else []
+    try:
+        chosen = select(workspace, progress, places, plan.strategy, plan.aim) if (places := size - len(reports)) else []
+    except NothingLeft:
+        if not reports:
+            raise
+        chosen = []
     # Last, so that they stay out of the overlap, on which agreement is measured.
     picks = [*(pick for pick in chosen if pick.document not in reported), *reported.values()]
     return picks, set(labelled.values())

@@ -33,6 +33,10 @@ SEARCHING_CPU_SECONDS = 35
 """For a rare aim. Not by the clock, or a busy computer would find less."""
 
 
+class NothingLeft(UserError):
+    """The corpus has no abstract that any round could pick."""
+
+
 def select(
     workspace: Workspace,
     progress: Progress,
@@ -52,7 +56,7 @@ def select(
     if aim and by_lot == size:
         raise UserError("The whole round would be random, so it cannot be aimed. Lower rounds.random_share.")
     if not len(keys := free_keys(db)):
-        raise UserError("No unlabelled abstract is left. Add more with `workbench import FILE`.")
+        raise NothingLeft("No unlabelled abstract is left. Add more with `workbench import FILE`.")
 
     progress.stage("Drawing the random share")
     repeats = Repeats(taken_texts(db))
@@ -81,7 +85,7 @@ def select(
             raise UserError(f"No unlabelled abstract was found that fits {aim}{_and_passes(relevance)}. {advice}")
 
     if not picks:
-        raise UserError(
+        raise NothingLeft(
             f"No unlabelled abstract is left that is no near-duplicate of a labelled one{_and_passes(relevance)}. "
             "Add more with `workbench import FILE`, or change the setting extraction.filter."
         )

@@ -110,3 +110,11 @@ def test_the_server_pulls_less_often_between_rounds_and_at_once_when_one_starts(
     pilot.tick = lambda _: pulled_at.append(sum(pauses))
     pilot.run(Clock())
     assert pulled_at == [0, 60, 90, 105]
+
+
+def test_reported_abstracts_go_out_though_no_other_is_left(workspace, monkeypatch):
+    with pytest.raises(picking.NothingLeft):
+        picking.pick_abstracts(workspace, SILENT, 4, Plan())
+    monkeypatch.setattr(picking, "reported_documents", lambda _: [Reported(1, "d", labelled=False, held_out=False)])
+    picks, _ = picking.pick_abstracts(workspace, SILENT, 4, Plan())
+    assert [(pick.document, pick.reason) for pick in picks] == [(1, picking.REPORTED)]
