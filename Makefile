@@ -19,7 +19,7 @@ demo: install
 
 test: .venv/installed-dev
 	tests/install-browser $(BIN)/python
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -22,6 +22,7 @@ from workbench.store.extractions import Reading
 
 CONNECT_SECONDS = 15
 LOOK_EVERY_SECONDS = 2
+LONGEST_LOOK_SECONDS = 60
 READING_CODE = ("workbench", "training", "extraction", "annotation", "guidelines")
 
 
@@ -101,11 +102,15 @@ class _Cluster:
         return partial(self._result, self._client.submit(partial(read_batch, name, batch), key=uuid.uuid4().hex))
 
     def _result(self, future: Any) -> list[Reading]:
-        """Dask alone would wait for ever for a scheduler that was shut down."""
-        while not future.done():
+        """Dask alone waits in silence for a scheduler that was shut down, or for a result whose worker has died."""
+        patience = LOOK_EVERY_SECONDS
+        while True:
             try:
-                future.exception(timeout=LOOK_EVERY_SECONDS)
+                readings: list[Reading] = future.result(timeout=patience)
+                return readings
             except TimeoutError:
+                if future.status == "error":
+                    raise
                 self.threads()
-        readings: list[Reading] = future.result()
-        return readings
+                # Fetching a result starts afresh each time, and a slow network must get its chance.
+                patience = min(2 * patience, LONGEST_LOOK_SECONDS)

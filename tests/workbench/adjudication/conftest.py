@@ -23,13 +23,17 @@ class Desk:
         db = self.workspace.db
         key = add_labelled_text(db, text, source="test")
         if round:
-            db.execute("insert or ignore into rounds values (?, 'label', '', '', '2024-01-01', null)", (round,))
+            db.execute(
+                "insert or ignore into rounds values (?, 'label', '', '', '2024-01-01', null, 0, '{}', '{}')", (round,)
+            )
         origin = Origin(source, "v", round, edited_by, served)
         append_annotation(db, key, Annotation(annotator, self.spans(text, *marks), **remarks), origin)
         return key
 
     def relabel(self, text, annotator, *marks, **remarks):
-        self.workspace.db.execute("insert or ignore into rounds values (9, 'relabel', '', '', '2024-01-01', null)")
+        self.workspace.db.execute(
+            "insert or ignore into rounds values (9, 'relabel', '', '', '2024-01-01', null, 0, '{}', '{}')"
+        )
         return self.label(text, annotator, *marks, round=9, source="a later task", **remarks)
 
     def stored(self, key):

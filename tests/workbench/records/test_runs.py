@@ -76,7 +76,10 @@ def test_a_killed_run_shows_nothing_leaves_no_worker_and_resumes(expected, works
 def test_ctrl_c_while_workers_start_ends_them_without_a_traceback(expected, workspace):
     """From inside the workspace, whose `guidelines` folder is then on Python's path."""
     command = [sys.executable, "-m", "workbench", "extract", "--workers", "2"]
+    # A shell that starts the tests in the background makes them, and their children, ignore Ctrl-C.
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
     run = subprocess.Popen(command, cwd=workspace.root, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    signal.signal(signal.SIGINT, earlier)
 
     def workers():
         return [child for child in psutil.Process(run.pid).children() if "spawn_main" in " ".join(child.cmdline())]
