@@ -1,10 +1,16 @@
 """The application: workspace, store, rounds, jobs, command line and site."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import pandas as pd
+
+# Python started in a workspace takes its `guidelines` folder for our package, unless that is on the path too.
+# In an editable install it is not.
+if (_home := str(Path(__file__).parents[1])) not in sys.path:
+    sys.path.append(_home)
 
 
 def find_records(folder: str | Path = ".", /, **filters: object) -> "pd.DataFrame":
