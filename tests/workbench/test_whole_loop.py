@@ -24,7 +24,7 @@ from workbench.store.labels import round_documents
 from workbench.store.users import add_user
 from workbench.workspace import Workspace
 
-LONG = 600_000
+LONG = 180_000
 
 
 @contextmanager
@@ -120,7 +120,7 @@ def test_the_demo_takes_work_from_label_studios_screen_to_the_store(browser, tmp
         assert [mark["relevant"] for mark in workspace.db["relevance_marks"].rows] == [True]
 
         site.get_by_role("link", name="Records", exact=True).click()
-        site.get_by_label("Search").fill("tensile strength")
+        site.get_by_label("Property", exact=True).fill("tensile strength")
         site.keyboard.press("Enter")
         expect(site.locator("tbody tr", has_text="MPa").first).to_be_visible(timeout=LONG)
 
